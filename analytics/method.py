@@ -1,0 +1,84 @@
+"""The record that describes a method. Its help, validation and provenance all follow from it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+import pydantic
+
+from drivergraph.analytics.ranks import mark_mutated
+from drivergraph.model.errors import InputError, UsageError, unknown_name
+from drivergraph.model.inputs import Inputs, Need
+from drivergraph.model.ranking import Ranking
+
+HOW_TO_SUPPLY: dict[Need, str] = {
+    "mutations": "mutations (load cohort --append --mutations FILE)",
+    "expression": "tumour expression (load cohort --append --expression FILE; a pool of cohorts has none)",
+    "normal": "expression of normal samples (load cohort --append --normal FILE)",
+    "network": "a network (load network FILE --name NAME)",
+    "covariates": "gene covariates (load genes FILE)",
+    "known": "known drivers to learn from (load gene-set FILE --name SET, then --known SET)",
+    "pathways": "pathways (load pathways FILE --name NAME)",
+    "personal_edges": "personal edges (load personal-edges FILE, then --personal-edges NAME)",
+}
+
+
+class Parameters(pydantic.BaseModel):
+    """A method's settings: each field has a default and a description."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+Settings = TypeVar("Settings", bound=Parameters)
+
+
+@dataclass(frozen=True)
+class Method(Generic[Settings]):
+    """`function` takes the inputs, the settings and a seed.
+
+    It is never called without what it `needs`, and is also given what it `uses` where that exists.
+    """
+
+    name: str
+    summary: str
+    help: str
+    needs: tuple[Need, ...]
+    uses: tuple[Need, ...]
+    parameters: type[Settings]
+    function: Callable[[Inputs, Settings, int], Ranking]
+
+    def settings(self, values: Mapping[str, Any]) -> Settings:
+        """Check `values`, which may be text as typed, and fill in the defaults."""
+        for key in values.keys() - self.parameters.model_fields.keys():
+            raise unknown_name(f"{self.name} parameter", key, self.parameters.model_fields)
+        try:
+            return self.parameters.model_validate(dict(values))
+        except pydantic.ValidationError as error:
+            faults = "; ".join(
+                f"{fault['loc'][0]}={fault['input']}: {fault['msg']}" if fault["loc"] else fault["msg"]
+                for fault in error.errors()
+            )
+            raise UsageError(f"{faults}. See: drivergraph methods {self.name}") from None
+
+    def run(self, inputs: Inputs, *, seed: int = 0, **values: Any) -> Ranking:
+        """Run on in-memory data."""
+        settings = self.settings(values)
+        for need in self.needs:
+            if not inputs.has(need):
+                raise lacking(self.name, need)
+        ranking = self.function(inputs, settings, seed)
+        return replace(ranking, calls=mark_mutated(ranking.calls, inputs.profiles))
+
+
+def lacking(method: str, need: Need) -> InputError:
+    return InputError(f"{method} needs {HOW_TO_SUPPLY[need]}.")
+
+
+Present = TypeVar("Present")
+
+
+def required(value: Present | None, method: str, need: Need) -> Present:
+    """Return an input that must be there, or say how to supply it."""
+    if value is None:
+        raise lacking(method, need)
+    return value

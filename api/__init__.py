@@ -1,0 +1,1 @@
+"""Which genes drive each patient's tumour, and why."""

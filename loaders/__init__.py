@@ -1,0 +1,1 @@
+"""Files and downloads to model objects. Knows formats and gene names, and no database."""

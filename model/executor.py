@@ -1,0 +1,24 @@
+"""Where repeated, independent tasks run."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Executor(Protocol):
+    def map(
+        self, task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item]
+    ) -> list[Result]:
+        """Return task(shared, item) for each item, in order. All three must pickle."""
+
+
+class LocalExecutor:
+    """One task after another, since the kernels inside a task already use every core."""
+
+    def map(
+        self, task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item]
+    ) -> list[Result]:
+        return [task(shared, item) for item in items]

@@ -1,0 +1,43 @@
+"""Everything that a method may read."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+import pandas as pd
+
+from drivergraph.model.network import Network
+from drivergraph.model.profiles import Profiles
+from drivergraph.model.reference import Covariates, GeneSet, Pathways, PersonalEdges
+
+Need = Literal[
+    "mutations", "expression", "normal", "network", "covariates", "known", "pathways", "personal_edges"
+]
+
+Stage = TypeVar("Stage")
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    profiles: Profiles
+    network: Network | None = None
+    covariates: Covariates | None = None
+    known: GeneSet | None = None
+    pathways: Pathways | None = None
+    personal_edges: PersonalEdges | None = None
+    # Given an Embedding's key, the gene vectors that an earlier run made from the same inputs.
+    earlier_vectors: Callable[[str], pd.DataFrame | None] | None = None
+    _stages: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def has(self, need: Need) -> bool:
+        if need == "mutations":
+            return len(self.profiles.sequenced) > 0
+        holder = self.profiles if need in ("expression", "normal") else self
+        return getattr(holder, need) is not None
+
+    def stage(self, name: str, settings: Hashable, compute: Callable[[], Stage]) -> Stage:
+        """Reuse a costly stage's last result while `settings`, all that it depends on, stay the same."""
+        if name not in self._stages or self._stages[name][0] != settings:
+            self._stages[name] = (settings, compute())
+        result: Stage = self._stages[name][1]
+        return result

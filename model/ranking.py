@@ -1,0 +1,40 @@
+"""What a method returns, and what is kept about the run that made it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from drivergraph.model.reference import PersonalEdges
+
+# A run keeps this many genes per patient, and every mutated gene that it scored.
+TOP_STORED = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """Vectors as rows, by gene and by patient. `key` fingerprints all that the gene vectors rest on."""
+
+    genes: pd.DataFrame
+    patients: pd.DataFrame
+    key: str
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """`calls` has patient, gene, rank and score; `genes` has gene, rank and score, for the cohort.
+
+    Further columns are evidence (numbers, booleans or text), stored as properties of the relationships.
+    A method with a cohort list marks its members in a boolean column `listed` of `genes`.
+    The runner adds `mutated` and `mutated_rank` to the calls.
+    """
+
+    calls: pd.DataFrame
+    genes: pd.DataFrame
+    rewired: PersonalEdges | None = None
+    similar: pd.DataFrame | None = None  # gene_a, gene_b, score
+    embedding: Embedding | None = None
+    fitted: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # all that scoring a new tumour needs
+    summary: Mapping[str, Any] = field(default_factory=dict)  # figures of the run, as JSON values
+    notes: Sequence[str] = ()  # sentences for the run's account

@@ -1,0 +1,108 @@
+"""Reference tables: what is known about genes, apart from any cohort."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+# The lists are joined by "|", as HGNC writes them.
+NAME_COLUMNS = (
+    "symbol",
+    "hgnc",
+    "description",
+    "locus_group",
+    "entrez",
+    "ensembl",
+    "previous",
+    "aliases",
+    "uniprot",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class GeneNames:
+    """One row of text per approved symbol, with NAME_COLUMNS."""
+
+    table: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Covariates:
+    """Numeric columns indexed by gene."""
+
+    table: pd.DataFrame
+
+    @property
+    def length(self) -> pd.Series:
+        """Coding length in bases, from the most direct column that has it; NaN where none does."""
+        bases = self.table.reindex(columns=["length", "cds_length"])
+        residues = self.table.reindex(columns=["protein_length", "protein_size"])
+        candidates = pd.concat([bases, 3 * (residues + 1)], axis="columns").astype("float64")
+        return candidates.where(candidates > 0).bfill(axis="columns").iloc[:, 0].rename("length")
+
+
+@dataclass(frozen=True, eq=False)
+class GeneSet:
+    """`members` has gene, and any text columns of the source, such as role and cancer_type.
+
+    A gene may have several rows, one per cancer type for instance.
+    """
+
+    members: pd.DataFrame
+
+    @property
+    def genes(self) -> frozenset[str]:
+        return frozenset(self.members["gene"])
+
+
+@dataclass(frozen=True, eq=False)
+class Pathways:
+    """`members` has pathway and gene, each pair once."""
+
+    members: pd.DataFrame
+
+
+DRUG_COLUMNS = {
+    "drug": "str",
+    "gene": "str",
+    "source": "str",
+    "variant": "str",  # missing where the source speaks of the whole gene
+    "disease": "str",
+    "effect": "str",  # one of DRUG_EFFECTS
+    "level": "str",
+}
+# "interaction" is a drug that binds the gene's product, with no claim about response.
+DRUG_EFFECTS = ("sensitivity", "resistance", "no_sensitivity", "no_resistance", "adverse", "interaction")
+
+
+@dataclass(frozen=True, eq=False)
+class Drugs:
+    """`targets` has DRUG_COLUMNS."""
+
+    targets: pd.DataFrame
+
+
+# A hotspot spans the protein positions from residue to last_residue; label is as in "G12".
+HOTSPOT_COLUMNS = {
+    "gene": "str",
+    "label": "str",
+    "residue": "Int64",
+    "last_residue": "Int64",
+    "tumours": "Int64",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Hotspots:
+    """`sites` has HOTSPOT_COLUMNS."""
+
+    sites: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class PersonalEdges:
+    """`edges` has patient, gene_a, gene_b and change, with gene_a < gene_b.
+
+    A change is "gained" (present only with the patient), "lost" (only without) or "given" (by a user).
+    """
+
+    edges: pd.DataFrame
