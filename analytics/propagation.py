@@ -1,0 +1,181 @@
+"""Network propagation: each patient's mutations spread to the genes around them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from pydantic import Field
+from scipy.sparse import csc_array, csr_array, diags_array
+
+from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
+from drivergraph.analytics.method import Method, Parameters, required
+from drivergraph.analytics.ranks import calls_from_matrix, rank_genes
+from drivergraph.model.errors import InputError, examples
+from drivergraph.model.inputs import Inputs
+from drivergraph.model.network import Network, positions
+from drivergraph.model.profiles import Profiles
+from drivergraph.model.ranking import Ranking
+
+# Columns that share one pass over the edges.
+_LANES = 16
+_PATIENTS_PER_BLOCK = 512
+
+
+def degree_normalised(adjacency: csr_array) -> csr_array:
+    """Return D^-1/2 A D^-1/2. An isolated gene keeps a row of zeros."""
+    degree = adjacency.sum(axis=1)
+    scale = diags_array(1 / np.sqrt(np.where(degree > 0, degree, 1.0)))
+    return csr_array(scale @ adjacency @ scale).sorted_indices()
+
+
+def propagate(
+    operator: csr_array,
+    start: ArrayLike,
+    alpha: ArrayLike = 0.5,
+    *,
+    tolerance: float = 1e-6,
+    max_rounds: int = 100_000,
+) -> NDArray[np.float64]:
+    """Iterate f <- alpha W f + (1 - alpha) y from f = y, for each column y of `start`.
+
+    `operator` is W, of shape (n, n); `start` is (n,) or (n, columns); `alpha` is a number, or one per row.
+    Each column stops when its own Euclidean change is below `tolerance`, so no column affects another.
+    """
+    columns = np.asarray(start, dtype=np.float64)
+    size = operator.shape[0]
+    if operator.shape != (size, size) or len(columns) != size:
+        raise ValueError("operator must be square, with one row per row of start")
+    result = _propagate(
+        operator.indptr.astype(np.uint64),
+        operator.indices.astype(np.uint32),
+        operator.data.astype(np.float64, copy=False),
+        np.ascontiguousarray(columns.reshape(size, -1)),
+        np.full(size, alpha, dtype=np.float64),
+        tolerance,
+        max_rounds,
+    )
+    return result.reshape(columns.shape)
+
+
+@parallel_kernel
+def _propagate(
+    indptr: NDArray[np.uint64],
+    indices: NDArray[np.uint32],
+    weights: NDArray[np.float64],
+    start: NDArray[np.float64],
+    alpha: NDArray[np.float64],
+    tolerance: float,
+    max_rounds: int,
+) -> NDArray[np.float64]:
+    result = np.empty_like(start)
+    for block in prange(-(-start.shape[1] // _LANES)):
+        lanes = slice(block * _LANES, (block + 1) * _LANES)
+        _converge(indptr, indices, weights, start[:, lanes], alpha, tolerance, max_rounds, result[:, lanes])
+    return result
+
+
+@kernel
+def _converge(
+    indptr: NDArray[np.uint64],
+    indices: NDArray[np.uint32],
+    weights: NDArray[np.float64],
+    columns: NDArray[np.float64],
+    alpha: NDArray[np.float64],
+    tolerance: float,
+    max_rounds: int,
+    result: NDArray[np.float64],
+) -> None:
+    size, width = columns.shape
+    start = np.zeros((size, _LANES))
+    start[:, :width] = columns
+    current, following = start.copy(), np.empty_like(start)
+    running = np.ones(width, dtype=np.bool_)
+    total = np.empty(_LANES)
+    for rounds in range(1, max_rounds + 1):
+        change = np.zeros(_LANES)
+        for row in range(size):
+            total[:] = 0.0
+            for edge in range(indptr[row], indptr[row + 1]):
+                weight, source = weights[edge], indices[edge]
+                for lane in range(_LANES):
+                    total[lane] += weight * current[source, lane]
+            kept = alpha[row]
+            for lane in range(_LANES):
+                value = kept * total[lane] + (1 - kept) * start[row, lane]
+                change[lane] += (value - current[row, lane]) ** 2
+                following[row, lane] = value
+        current, following = following, current
+        for lane in range(width):
+            if running[lane] and (change[lane] < tolerance**2 or rounds == max_rounds):
+                result[:, lane] = current[:, lane]
+                running[lane] = False
+        if not running.any():
+            return
+
+
+@dataclass(frozen=True, eq=False)
+class MutationMatrix:
+    """0/1, the network's genes by the patients with a non-silent mutation in one of them. Both are sorted."""
+
+    values: csc_array
+    genes: pd.Index
+    patients: pd.Index
+
+
+def mutation_matrix(profiles: Profiles, network: Network) -> MutationMatrix:
+    rows = positions(profiles.mutated["gene"], network.genes)
+    inside = rows >= 0
+    if not inside.any():
+        raise InputError(
+            "No gene of the network has a non-silent mutation, so there is nothing to propagate.\n"
+            f"  mutated genes: {examples(profiles.frequency.index) or 'none'}\n"
+            f"  network genes: {examples(network.genes) or 'none'}\n"
+            "Choose another network, or load gene names first (load genes FILE) so that the two agree."
+        )
+    columns, patients = pd.factorize(profiles.mutated["patient"][inside], sort=True)
+    shape = (len(network.genes), len(patients))
+    values = csc_array((np.ones(len(columns)), (rows[inside], columns)), shape=shape)
+    return MutationMatrix(values, network.genes, patients)
+
+
+def spread_mutations(mutations: MutationMatrix, network: Network, alpha: float) -> pd.DataFrame:
+    """Return the propagated profiles, genes by patients, in single precision to halve their memory."""
+    operator = degree_normalised(network.adjacency())
+    spread = np.empty(mutations.values.shape, dtype=np.float32, order="F")
+    for first in range(0, len(mutations.patients), _PATIENTS_PER_BLOCK):
+        block = slice(first, first + _PATIENTS_PER_BLOCK)
+        spread[:, block] = propagate(operator, mutations.values[:, block].toarray(order="C"), alpha)
+    return pd.DataFrame(spread, index=mutations.genes, columns=mutations.patients, copy=False)
+
+
+class PropagationParameters(Parameters):
+    alpha: float = Field(
+        0.5, ge=0, le=0.99, description="Share of a gene's score that comes from its neighbours."
+    )
+
+
+def _rank(inputs: Inputs, settings: PropagationParameters, seed: int) -> Ranking:
+    network = required(inputs.network, "propagation", "network")
+    spread = spread_mutations(mutation_matrix(inputs.profiles, network), network, settings.alpha)
+    calls = calls_from_matrix(spread, inputs.profiles)
+    mean = spread.to_numpy().mean(axis=1, dtype=np.float64)
+    return Ranking(
+        calls=calls[calls["score"] > 0].astype({"score": "float64"}).reset_index(drop=True),
+        genes=rank_genes(pd.DataFrame({"gene": spread.index, "score": mean})),
+    )
+
+
+PROPAGATION = Method(
+    name="propagation",
+    summary="Spreads each patient's mutations over the network.",
+    help=(
+        "Starts from 1 at each gene with a non-silent mutation and repeats f <- alpha W f + (1 - alpha) y, "
+        "where W is the degree-normalised network, without directions or edge scores. Genes near several "
+        "mutations score high even when they are not mutated. The cohort's score is the mean over patients."
+    ),
+    needs=("mutations", "network"),
+    uses=(),
+    parameters=PropagationParameters,
+    function=_rank,
+)
