@@ -1,0 +1,1 @@
+"""How well rankings recover known drivers, always beside plain baselines."""

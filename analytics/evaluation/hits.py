@@ -1,0 +1,108 @@
+"""Known drivers among the top k of each patient's mutated genes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from drivergraph.analytics.evaluation.baselines import baseline_scores
+from drivergraph.analytics.evaluation.ties import expected_hits, merit
+from drivergraph.model.errors import InputError
+from drivergraph.model.network import Network, positions
+from drivergraph.model.profiles import Profiles
+
+MIN_MUTATED = 5
+DEFAULT_KS = (1, 3, 5)
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """`found[p, k - 1]` counts the known drivers in patient p's top k; `length[p]` is the list's length."""
+
+    found: NDArray[np.float64]
+    length: NDArray[np.intp]
+
+    @property
+    def precision(self) -> NDArray[np.float64]:
+        return self.found / np.arange(1, self.found.shape[1] + 1)
+
+
+class Candidates:
+    """The (patient, gene) pairs, each once, that every ranking is asked to put in order."""
+
+    def __init__(self, pairs: pd.DataFrame, truth: Collection[str]) -> None:
+        self.truth = truth
+        self._patient, self.patients = pd.factorize(pairs["patient"], sort=True)
+        self._gene, self.genes = pd.factorize(pairs["gene"], sort=True)
+        self._known = self.genes.isin(list(truth))[self._gene]
+
+    @cached_property
+    def drivers(self) -> NDArray[np.intp]:
+        """How many known drivers each patient has."""
+        return np.bincount(self._patient[self._known], minlength=len(self.patients))
+
+    @cached_property
+    def _keys(self) -> pd.Index:
+        return pd.Index(self._patient * len(self.genes) + self._gene)
+
+    def hits(self, calls: pd.DataFrame, depth: int) -> Hits:
+        """Judge a table of patient, gene, and rank or score. Rows that are no candidates are passed over."""
+        patient, gene = positions(calls["patient"], self.patients), positions(calls["gene"], self.genes)
+        keys = np.where((patient >= 0) & (gene >= 0), patient * len(self.genes) + gene, -1)
+        pair = self._keys.get_indexer(keys)
+        merits = np.full(len(self._keys), np.nan)
+        np.fmax.at(merits, pair[pair >= 0], merit(calls[pair >= 0], ["patient"]))
+        return self._hits(merits, depth)
+
+    def baseline_hits(self, profiles: Profiles, network: Network | None, depth: int) -> dict[str, Hits]:
+        scores = baseline_scores(self.genes, profiles, network, self.truth)
+        return {name: self._hits(scores[name].to_numpy()[self._gene], depth) for name in scores}
+
+    def _hits(self, merits: NDArray[np.float64], depth: int) -> Hits:
+        ranked = ~np.isnan(merits)
+        patient = self._patient[ranked]
+        found = expected_hits(patient, merits[ranked], self._known[ranked], (len(self.patients), depth))
+        return Hits(found, np.bincount(patient, minlength=len(self.patients)))
+
+
+def eligible_pairs(profiles: Profiles, min_mutated: int = MIN_MUTATED) -> pd.DataFrame:
+    """The mutated genes of the patients who have at least `min_mutated`."""
+    pairs = profiles.mutated
+    pairs = pairs[pairs.groupby("patient")["gene"].transform("size") >= min_mutated]
+    if pairs.empty:
+        raise InputError(
+            f"No patient has {min_mutated} or more non-silently mutated genes. Lower --min-mutated, "
+            "or judge the cohort's genes with --table lists or --table genes."
+        )
+    return pairs
+
+
+def ranked_by_all(pairs: pd.DataFrame, runs: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The pairs of the patients for whom every run has a list."""
+    for calls in runs.values():
+        pairs = pairs[pairs["patient"].isin(calls["patient"].unique())]
+    if pairs.empty:
+        raise InputError(
+            f"No patient with enough mutated genes is ranked by all of: {', '.join(runs)}. Compare fewer "
+            "runs, or count a patient without a list as a miss with --all-patients."
+        )
+    return pairs
+
+
+def precision_table(
+    runs: Mapping[str, pd.DataFrame],
+    profiles: Profiles,
+    network: Network | None,
+    truth: Collection[str],
+    ks: Sequence[int] = DEFAULT_KS,
+) -> pd.DataFrame:
+    """Mean precision at each k, in one row per run's calls and per baseline, all on the same patients."""
+    candidates = Candidates(ranked_by_all(eligible_pairs(profiles), runs), truth)
+    hits = {name: candidates.hits(calls, max(ks)) for name, calls in runs.items()}
+    hits |= candidates.baseline_hits(profiles, network, max(ks))
+    means = [one.precision.mean(axis=0)[np.array(ks) - 1] for one in hits.values()]
+    table = pd.DataFrame(means, index=pd.Index(list(hits), name="run"), columns=[f"P@{k}" for k in ks])
+    return table.assign(patients=len(candidates.patients))

@@ -1,0 +1,28 @@
+"""Tiny inputs for evaluations. A gene is one letter, and the capitals are the known drivers."""
+
+import pandas as pd
+
+from drivergraph.model.mutations import MUTATION_COLUMNS, with_columns
+from drivergraph.model.network import Network
+from drivergraph.model.profiles import Profiles
+
+TRUTH = frozenset("ABCDEZ")
+
+
+def calls_of(**lists):
+    rows = [(patient, gene, rank) for patient, genes in lists.items() for rank, gene in enumerate(genes, 1)]
+    calls = pd.DataFrame(rows, columns=["patient", "gene", "rank"])
+    return calls.assign(score=-1.0 * calls["rank"])
+
+
+def genes_of(genes):
+    return calls_of(cohort=genes).drop(columns="patient")
+
+
+def profiles_of(**mutated):
+    mutations = with_columns(calls_of(**mutated).assign(consequence="missense"), MUTATION_COLUMNS)
+    return Profiles(mutations=mutations, sequenced=pd.Index(sorted(mutated)))
+
+
+def network_of(*pairs):
+    return Network(pd.DataFrame(map(sorted, pairs), columns=["gene_a", "gene_b"]))
