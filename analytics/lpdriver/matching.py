@@ -1,0 +1,48 @@
+"""Stage 2. A maximum matching between a patient's genes and their edges chooses the candidates.
+
+It needs no search: a component with a cycle has every gene matched, and a tree all but one.
+"""
+
+import numpy as np
+
+from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
+from drivergraph.analytics.lpdriver.personal import PersonalNetworks
+
+_NONE = -1
+
+
+def matched_genes(networks: PersonalNetworks) -> Flags:
+    """Patients by genes. The order of the edges and of the genes settles which gene of a tree is left out."""
+    matched = np.zeros((len(networks.patients), len(networks.genes)), dtype=bool)
+    starts, edges = networks.members.indptr.astype(np.intp), networks.members.indices.astype(np.int32)
+    _match_all(starts, edges, networks.first, networks.second, matched)
+    return matched
+
+
+@parallel_kernel
+def _match_all(starts: Positions, edges: Positions, first: Positions, second: Positions, out: Flags) -> None:
+    for patient in prange(len(out)):
+        _match(edges[starts[patient] : starts[patient + 1]], first, second, out[patient])
+
+
+@kernel
+def _match(edges: Positions, first: Positions, second: Positions, matched: Flags) -> None:
+    parent = np.arange(len(matched))
+    free = np.arange(len(matched))  # at each root, the component's one unmatched gene
+    for edge in edges:
+        low = _root(parent, min(first[edge], second[edge]))
+        high = _root(parent, max(first[edge], second[edge]))
+        giver = low if free[low] != _NONE else high
+        if free[giver] != _NONE:
+            matched[free[giver]] = True
+            free[giver] = _NONE
+        parent[low] = high  # low has no free gene by now, so high's is the component's
+
+
+@kernel
+def _root(parent: Positions, gene: int) -> int:
+    while parent[gene] != gene:
+        parent[gene] = parent[parent[gene]]
+        gene = parent[gene]
+    return gene

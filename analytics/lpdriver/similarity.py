@@ -1,0 +1,126 @@
+"""Stage 4. Each gene's labels across patients, rebuilt as a convex mix of the nearest genes' labels.
+
+Everything follows from squared distances. 0/1 labels are packed 64 patients to a word, which makes those
+distances exact and cheap, and no BLAS call can let the number of threads decide a tie.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
+from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.simplex import simplex_minimum
+
+Labels = Flags | Floats  # patients by genes
+Coordinates = NDArray[Any]  # patients, or words of patients, by genes
+
+RIDGE = 1.0
+_QUERIES_PER_BLOCK = 16
+_GENES_PER_TILE = 256
+
+
+def neighbourhood_similarity(labels: Labels, neighbours: int) -> csr_array:
+    """Genes by genes. Each row sums to 1 over the gene's nearest neighbours; ties go to the earlier gene."""
+    count = labels.shape[1]
+    coordinates = _packed(labels) if labels.dtype == bool else np.ascontiguousarray(labels)
+    nearest = _nearest(coordinates, min(neighbours, count - 1))
+    weights = _weights(coordinates, nearest)
+    starts = np.arange(count + 1) * nearest.shape[1]
+    similarity = csr_array((weights.ravel(), nearest.ravel(), starts), shape=(count, count))
+    similarity.eliminate_zeros()
+    return similarity
+
+
+def _packed(labels: NDArray[Any]) -> Coordinates:
+    words = np.zeros((-(-len(labels) // 64), labels.shape[1]), dtype=np.uint64)
+    for patient, row in enumerate(labels):
+        words[patient // 64] |= row.astype(np.uint64) << np.uint64(patient % 64)
+    return words
+
+
+@kernel
+def _squared_gap(a: Any, b: Any) -> Any:
+    if isinstance(a, np.float64):
+        return (a - b) ** 2
+    # The compiler turns this bit count into one instruction.
+    bits = a ^ b
+    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    bits = (bits & np.uint64(0x3333333333333333)) + ((bits >> np.uint64(2)) & np.uint64(0x3333333333333333))
+    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return (bits * np.uint64(0x0101010101010101)) >> np.uint64(56)
+
+
+@kernel
+def _squared_distances(coordinates: Coordinates, start: int, stop: int) -> Coordinates:
+    """From each of the genes start..stop to every gene, in tiles that stay in the cache."""
+    count = coordinates.shape[1]
+    distances = np.zeros((stop - start, count), dtype=coordinates.dtype)
+    for tile in range(0, count, _GENES_PER_TILE):
+        for row in coordinates:
+            others = row[tile : tile + _GENES_PER_TILE]
+            for query in range(start, stop):
+                own, sums = row[query], distances[query - start, tile : tile + _GENES_PER_TILE]
+                for other in range(len(others)):
+                    sums[other] += _squared_gap(own, others[other])
+    return distances
+
+
+@parallel_kernel
+def _nearest(coordinates: Coordinates, neighbours: int) -> Positions:
+    count = coordinates.shape[1]
+    nearest = np.empty((count, neighbours), dtype=np.intp)
+    for block in prange(-(-count // _QUERIES_PER_BLOCK)):
+        start = block * _QUERIES_PER_BLOCK
+        stop = min(start + _QUERIES_PER_BLOCK, count)
+        squared = _squared_distances(coordinates, start, stop)
+        for gene in range(start, stop):
+            _pick_smallest(squared[gene - start], gene, nearest[gene])
+    return nearest
+
+
+@kernel
+def _pick_smallest(squared: Coordinates, own: int, picked: Positions) -> None:
+    """Insertion sort on the distances themselves: the authors' program sees ties after the square root."""
+    distances = np.full(len(picked), np.inf)
+    bound = np.inf
+    for other in range(len(squared)):
+        if squared[other] >= bound or other == own:
+            continue
+        distance, place = np.sqrt(np.float64(squared[other])), len(picked) - 1
+        if distance >= distances[place]:
+            continue
+        while place > 0 and distances[place - 1] > distance:
+            distances[place], picked[place] = distances[place - 1], picked[place - 1]
+            place -= 1
+        distances[place], picked[place] = distance, other
+        if distances[-1] < np.inf:
+            bound = squared[picked[-1]]
+
+
+@parallel_kernel
+def _weights(coordinates: Coordinates, nearest: Positions) -> Floats:
+    weights = np.empty(nearest.shape)
+    for gene in prange(len(nearest)):
+        weights[gene] = simplex_minimum(_local_gram(coordinates, gene, nearest[gene]))
+    return weights
+
+
+@kernel
+def _local_gram(coordinates: Coordinates, gene: int, neighbours: Positions) -> Floats:
+    """Inner products of the steps from a gene to its neighbours, by the law of cosines, plus the ridge."""
+    size = len(neighbours)
+    local = np.empty((len(coordinates), size + 1), dtype=coordinates.dtype)
+    for row in range(len(coordinates)):
+        for place in range(size):
+            local[row, place] = coordinates[row, neighbours[place]]
+        local[row, size] = coordinates[row, gene]
+    squared = _squared_distances(local, 0, size).astype(np.float64)
+    gram = np.empty((size, size))
+    for a in range(size):
+        for b in range(size):
+            gram[a, b] = (squared[a, size] + squared[b, size] - squared[a, b]) / 2
+        gram[a, a] += RIDGE
+    return gram
