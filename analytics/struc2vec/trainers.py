@@ -1,0 +1,113 @@
+"""From walks to vectors. Each function returns one row per node, in the nodes' order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+from threadpoolctl import threadpool_limits
+
+from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
+
+_NODES_PER_BLOCK = 512
+
+
+@dataclass(frozen=True)
+class _Sentences:
+    """The walks as gensim reads them, without ever holding them all as lists."""
+
+    walks: NDArray[np.int32]
+
+    def __iter__(self) -> Iterator[list[int]]:
+        return (walk.tolist() for walk in self.walks)
+
+
+def skip_gram(
+    walks: NDArray[np.int32],
+    *,
+    dimensions: int,
+    window: int,
+    epochs: int,
+    negative: int,
+    hierarchical: bool,
+    subsample: float,
+    workers: int,
+    seed: int,
+) -> NDArray[np.float32]:
+    """Train gensim's skip-gram. The result is repeatable only with one worker."""
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(
+        vector_size=dimensions,
+        window=window,
+        min_count=0,
+        sg=1,
+        hs=int(hierarchical),
+        negative=negative,
+        sample=subsample,
+        workers=workers,
+        seed=seed,
+    )
+    visits = np.bincount(walks.ravel())
+    model.build_vocab_from_freq(dict(enumerate(visits.tolist())))
+    model.train(_Sentences(walks), total_examples=len(walks), epochs=epochs)
+    return np.asarray(model.wv.vectors[[model.wv.key_to_index[node] for node in range(len(visits))]])
+
+
+def pmi_svd(walks: NDArray[np.int32], *, dimensions: int, window: int, seed: int) -> NDArray[np.float32]:
+    """Factorise the matrix that skip-gram factorises implicitly: U sqrt(S) of the walks' positive PMI."""
+    from sklearn.utils.extmath import randomized_svd
+
+    matrix = positive_pmi(walks, window)
+    rank = min(dimensions, matrix.shape[0])
+    # Linear algebra rounds differently on different numbers of threads.
+    with threadpool_limits(1):
+        left, values, _ = randomized_svd(matrix, rank, n_iter=3, random_state=seed)
+    return np.pad(left * np.sqrt(values), ((0, 0), (0, dimensions - rank))).astype(np.float32)
+
+
+def positive_pmi(walks: NDArray[np.int32], window: int) -> csr_array:
+    """Return max(0, log P(u, v) / P(u) P(v)). As in skip-gram, nodes d steps apart count window + 1 - d."""
+    indptr, places = _places_by_node(walks.ravel(), int(walks.max()) + 1)
+    size = len(indptr) - 1
+    blocks = range(0, size, _NODES_PER_BLOCK)
+    counts = vstack(
+        [
+            csr_array(_meetings(walks, indptr[at : at + _NODES_PER_BLOCK + 1], places, size, window))
+            for at in blocks
+        ],
+        format="csr",
+    )
+    totals = counts.sum(axis=1, dtype=np.float64)
+    scale = (np.sqrt(totals.sum()) / totals).astype(np.float32)
+    counts.data *= scale[counts.indices] * np.repeat(scale, np.diff(counts.indptr))
+    counts.data = np.log(np.maximum(counts.data, 1))
+    counts.eliminate_zeros()
+    return counts
+
+
+@kernel
+def _places_by_node(steps: NDArray[np.int32], size: int) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
+    indptr = np.zeros(size + 1, dtype=np.int64)
+    indptr[1:] = np.cumsum(np.bincount(steps))
+    free, places = indptr.copy(), np.empty(len(steps), dtype=np.uint32)
+    for place, node in enumerate(steps):
+        places[free[node]] = place
+        free[node] += 1
+    return indptr, places
+
+
+@parallel_kernel
+def _meetings(
+    walks: NDArray[np.int32], indptr: NDArray[np.int64], places: NDArray[np.uint32], size: int, window: int
+) -> NDArray[np.float32]:
+    counts = np.zeros((len(indptr) - 1, size), dtype=np.float32)
+    length = walks.shape[1]
+    for row in prange(len(counts)):
+        for place in places[indptr[row] : indptr[row + 1]]:
+            walk, step = divmod(np.int64(place), length)
+            for other in range(max(step - window, 0), min(step + window + 1, length)):
+                if other != step:
+                    counts[row, walks[walk, other]] += window + 1 - abs(other - step)
+    return counts
