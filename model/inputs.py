@@ -29,6 +29,10 @@ class Inputs:
     earlier_vectors: Callable[[str], pd.DataFrame | None] | None = None
     _stages: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker on another machine gets the data, and neither our connection nor our cached stages.
+        return {**self.__dict__, "earlier_vectors": None, "_stages": {}}
+
     def has(self, need: Need) -> bool:
         if need == "mutations":
             return len(self.profiles.sequenced) > 0

@@ -1,7 +1,12 @@
+import os
 from pathlib import Path
 
 import pytest
+from graphs import Finished, emptied
 from hypothesis import settings
+
+from drivergraph.server.local import LocalServer
+from drivergraph.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -14,3 +19,50 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the real data sets are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session", autouse=True)
+def throwaway_environment(tmp_path_factory):
+    """No test, nor any command that it starts, can reach the user's own graph."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("DRIVERGRAPH_NEO4J_")]:
+            patch.delenv(name)
+        home = tmp_path_factory.mktemp("home")
+        patch.setenv("DRIVERGRAPH_HOME", str(home))
+        patch.setenv("DRIVERGRAPH_MEMORY", "1G")
+        yield home
+        LocalServer(home).stop()
+
+
+@pytest.fixture(scope="session")
+def session_workspace(throwaway_environment):
+    with Workspace(throwaway_environment) as workspace:
+        yield workspace
+
+
+@pytest.fixture
+def workspace(session_workspace):
+    """An empty graph on a real server."""
+    return emptied(session_workspace)
+
+
+@pytest.fixture(scope="module")
+def module_workspace(session_workspace):
+    """A graph that is emptied once per module, for tests that share what they load."""
+    return emptied(session_workspace)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process. Gives .out, .err and .rows; `code` is its expected exit."""
+    from drivergraph.cli.main import main
+
+    def call(*arguments, code=0):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        done = Finished(stop.value.code, *capsys.readouterr())
+        assert done.code == code, done.err
+        return done
+
+    return call

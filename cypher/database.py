@@ -1,0 +1,159 @@
+"""The connection to Neo4j. Values travel as parameters, and failures come back as our own errors."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import neo4j
+from neo4j import exceptions
+
+from drivergraph.model.errors import DriverGraphError, ServerError, UsageError
+from drivergraph.model.rows import Rows
+
+CONNECT_SECONDS = 10
+NO_TIME_LIMIT = 0
+
+_TAKE_LOCK = "MATCH (lock:DriverGraphLock) SET lock.held = true"
+# A dead writer's last commit may still be under way. Whoever comes next waits for it on this node.
+_FENCE = "MATCH (schema:DriverGraphSchema) SET schema.writes = schema.writes + 1"
+
+
+class Database:
+    """`read` never changes the graph; `write` works only inside `turn`."""
+
+    def __init__(self, uri: str, user: str, password: str, name: str | None, *, advice: str) -> None:
+        self.uri, self.user, self.password, self.name = uri, user, password, name
+        self._advice = advice
+        self._lock: neo4j.Transaction | None = None
+        with self._errors():
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(user, password),
+                connection_timeout=CONNECT_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self.stream(query, **parameters))
+
+    def value(self, query: str, /, **parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        records = self.read(query, **parameters)
+        return records[0][0] if records else None
+
+    def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        with self._errors(), self._session(neo4j.READ_ACCESS) as session:
+            yield from session.run(query, parameters)
+
+    def rows(self, query: str, parameters: Mapping[str, Any], *, write: bool = False) -> Rows:
+        """Run any query, a user's included. Nodes and relationships come back as their properties."""
+        with self._errors(), self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+            result = session.run(query, dict(parameters))
+            return Rows(result.keys(), [[_plain(value) for value in record] for record in result])
+
+    def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """One transaction."""
+        if self._lock is None:
+            raise RuntimeError("a write needs the writers' turn")
+        with self._errors(), self._session(neo4j.WRITE_ACCESS) as session:
+            # Fails if the lock went with its connection, and keeps that connection from idling.
+            self._lock.run("RETURN 1").consume()
+            with session.begin_transaction() as transaction:
+                transaction.run(_FENCE)
+                return list(transaction.run(query, parameters))
+
+    def set_up(self, statements: list[str]) -> None:
+        """Run statements that are safe to repeat as one transaction, before there is a lock to take."""
+        with self._errors(), self._session(neo4j.WRITE_ACCESS) as session:
+            session.execute_write(
+                lambda transaction: [transaction.run(text).consume() for text in statements]
+            )
+
+    @property
+    def has_turn(self) -> bool:
+        return self._lock is not None
+
+    @contextmanager
+    def turn(self, *, wait_seconds: float = NO_TIME_LIMIT) -> Iterator[bool]:
+        """Hold the writers' lock, and say whether it was had in time.
+
+        The lock belongs to an open transaction, so it works across hosts and dies with its holder.
+        """
+        with self._errors():
+            if wait_seconds and not self._comes_free(wait_seconds):
+                yield False
+                return
+            session = self._session(neo4j.WRITE_ACCESS)
+            try:
+                lock = session.begin_transaction(timeout=NO_TIME_LIMIT)
+                lock.run(_TAKE_LOCK).consume()
+                self._lock = lock
+                yield True
+            finally:
+                self._lock = None
+                with suppress(exceptions.DriverError, exceptions.Neo4jError):
+                    session.close()
+
+    def _comes_free(self, seconds: float) -> bool:
+        try:
+            with self._session(neo4j.WRITE_ACCESS) as session:
+                probe = session.begin_transaction(timeout=seconds)
+                probe.run(_TAKE_LOCK).consume()
+                probe.rollback()
+        except exceptions.Neo4jError as error:
+            if (error.code or "").startswith("Neo.ClientError.Transaction."):
+                return False
+            raise
+        return True
+
+    def _session(self, mode: str) -> neo4j.Session:
+        # The bookmarks make a cluster's readers see our own writes.
+        bookmarks = self._driver.execute_query_bookmark_manager
+        return self._driver.session(database=self.name, default_access_mode=mode, bookmark_manager=bookmarks)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthError:
+            raise ServerError(
+                f"Neo4j at {self.uri} refused the login of '{self.user}'. {self._advice}"
+            ) from None
+        except exceptions.Neo4jError as error:
+            raise self._refusal(error) from None
+        except exceptions.ConfigurationError as error:
+            raise UsageError(f"The address {self.uri} cannot be used: {error}. {self._advice}") from None
+        except exceptions.DriverError as error:
+            cause = str(error).splitlines()[0].rstrip(":.")
+            raise ServerError(f"No connection to Neo4j at {self.uri}: {cause}. {self._advice}") from None
+
+    def _refusal(self, error: exceptions.Neo4jError) -> DriverGraphError:
+        code = error.code or ""
+        if code == "Neo.ClientError.Statement.AccessMode":
+            return UsageError(
+                "This query would change the graph, and queries are read-only. Add --write to allow it."
+            )
+        if code.startswith("Neo.ClientError.Statement."):
+            return UsageError(f"Neo4j refused the query: {error.message}")
+        if "OutOfMemory" in code:
+            return ServerError(
+                "Neo4j ran out of memory. Give it more: for drivergraph's own server, "
+                "run 'drivergraph db stop' and set DRIVERGRAPH_MEMORY, as in 6G."
+            )
+        return ServerError(f"Neo4j at {self.uri} failed: {error.message} {self._advice}")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, neo4j.graph.Path):
+        return [_plain(node) for node in value.nodes]
+    if isinstance(value, dict | neo4j.graph.Entity):
+        return {key: _plain(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_plain(member) for member in value]
+    return f"<{len(value):,} bytes>" if isinstance(value, bytes) else str(value)

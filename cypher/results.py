@@ -1,0 +1,38 @@
+"""The top of a run's rankings. Free of pandas, so that the commands that show them start quickly."""
+
+from drivergraph.cypher.database import Database
+from drivergraph.model.item import Item
+from drivergraph.model.rows import Rows
+
+
+def top_calls(
+    db: Database, run: Item, columns: list[str], *, patient: str | None, top: int, mutated: bool
+) -> Rows:
+    records = db.read(
+        "MATCH (:Cohort {name: $cohort})<-[member:IN_COHORT]-(p) WHERE $patient IS NULL OR member.id = $patient "
+        "WITH member.id AS patient, p ORDER BY patient "
+        "RETURN patient, COLLECT { MATCH (p)<-[x:CANDIDATE_DRIVER_OF]-(gene) "
+        f"WHERE x.run = $key AND x.{'mutated_rank' if mutated else 'rank'} <= $top "
+        "RETURN [x.rank, gene.symbol] + [name IN $columns | x[name]] ORDER BY x.rank, gene.symbol }",
+        cohort=run.cohort,
+        key=run.key,
+        patient=patient,
+        top=top,
+        columns=columns,
+    )
+    return Rows(
+        ["patient", "rank", "gene", *columns], [[id, *call] for id, calls in records for call in calls]
+    )
+
+
+def top_genes(db: Database, run: Item, columns: list[str], *, top: int) -> Rows:
+    rows = db.value(
+        "MATCH (:Cohort {name: $cohort})<-[x:RANKED_IN]-(gene) WHERE x.run = $key AND x.rank <= $top "
+        "WITH x, gene ORDER BY x.rank, gene.symbol "
+        "RETURN collect([x.rank, gene.symbol] + [name IN $columns | x[name]])",
+        cohort=run.cohort,
+        key=run.key,
+        top=top,
+        columns=columns,
+    )
+    return Rows(["rank", "gene", *columns], rows)

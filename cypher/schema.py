@@ -1,0 +1,74 @@
+"""Labels, their keys, and the version of the stored format."""
+
+from drivergraph.cypher.database import Database
+from drivergraph.model.errors import ConflictError
+
+SCHEMA_VERSION = 1
+
+UNIQUE_KEYS = {
+    "DriverGraphSchema": ("name",),
+    "DriverGraphLock": ("name",),
+    "Gene": ("symbol",),
+    "GeneTable": ("name",),
+    "Network": ("name",),
+    "GeneSet": ("name",),
+    "PathwayCollection": ("name",),
+    "Pathway": ("collection", "name"),
+    "DrugCollection": ("name",),
+    "Drug": ("name",),
+    "HotspotCollection": ("name",),
+    "Hotspot": ("collection", "name"),
+    "Cohort": ("name",),
+    "Patient": ("cohort", "id"),
+    "Sample": ("cohort", "id"),
+    "Expression": ("cohort", "name"),
+    "Panel": ("cohort", "name"),
+    "Run": ("cohort", "name"),
+    "Embedding": ("cohort", "run", "of", "name"),
+    "Packed": ("uid",),
+}
+_INDEXES = {
+    "patient_cohort": "(x:Patient) ON (x.cohort)",
+    "interacts_network": "()-[x:INTERACTS_WITH]-() ON (x.network)",
+    "rewired_run": "()-[x:REWIRED_WITH]-() ON (x.cohort, x.run)",
+    "similar_run": "()-[x:SIMILAR_TO]-() ON (x.cohort, x.run)",
+    "targets_collection": "()-[x:TARGETS]-() ON (x.collection)",
+}
+HOLDS_DATA = "MATCH (node:!DriverGraphSchema&!DriverGraphLock) RETURN true LIMIT 1"
+_VERSION = "MATCH (schema:DriverGraphSchema) RETURN schema.version"
+
+
+def ensure_schema(db: Database) -> None:
+    """Set up an empty database. Refuse, untouched, one that is someone else's or from a newer release."""
+    version = db.value(_VERSION)
+    if version is None:
+        _create(db)
+    elif version != SCHEMA_VERSION:
+        raise ConflictError(
+            f"The graph at {db.uri} has format version {version}, and this drivergraph reads version "
+            f"{SCHEMA_VERSION}. Nothing was changed. Upgrade drivergraph to open it."
+        )
+
+
+def _create(db: Database) -> None:
+    taken = db.value(f"MATCH (node:{'|'.join(UNIQUE_KEYS)}) RETURN labels(node) LIMIT 1")
+    # Asked again, since another command may have set the database up in between.
+    if taken and db.value(_VERSION) is None:
+        raise ConflictError(
+            f"The database at {db.uri} has :{':'.join(taken)} nodes that drivergraph did not write. "
+            "Nothing was changed. Use an empty database, named by DRIVERGRAPH_NEO4J_DATABASE."
+        )
+    constraints = [
+        f"CREATE CONSTRAINT drivergraph_{label} IF NOT EXISTS FOR (x:{label}) "
+        f"REQUIRE ({', '.join(f'x.{key}' for key in keys)}) IS UNIQUE"
+        for label, keys in UNIQUE_KEYS.items()
+    ]
+    indexes = [f"CREATE INDEX drivergraph_{name} IF NOT EXISTS FOR {on}" for name, on in _INDEXES.items()]
+    db.set_up(constraints + indexes)
+    db.set_up(
+        [
+            "MERGE (:DriverGraphLock {name: 'writers'})",
+            "MERGE (schema:DriverGraphSchema {name: 'drivergraph'}) "
+            f"ON CREATE SET schema.version = {SCHEMA_VERSION}, schema.writes = 0, schema.removals = 0",
+        ]
+    )

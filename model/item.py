@@ -1,0 +1,46 @@
+"""The record of one named thing in the graph: a cohort, a network, a run and so on."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Kind = Literal["genes", "network", "gene-set", "pathways", "drugs", "hotspots", "cohort", "run"]
+
+
+@dataclass(frozen=True)
+class Item:
+    """`properties` are those of its node; docs/graph.md lists them."""
+
+    kind: Kind
+    node_id: str
+    properties: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return str(self.properties["name"])
+
+    @property
+    def cohort(self) -> str | None:
+        """The cohort of a run."""
+        return self.properties.get("cohort")
+
+    @property
+    def key(self) -> str:
+        """What its relationships carry: the name, or COHORT/NAME for a run on a pool or subset."""
+        return str(self.properties["key"])
+
+    @property
+    def checksum(self) -> str:
+        return str(self.properties["checksum"])
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.properties.get("simulated"))
+
+    def decoded(self, name: str) -> dict[str, Any]:
+        """A property that holds JSON, such as a run's parameters, summary or versions."""
+        return dict(json.loads(self.properties.get(name, "{}")))
+
+    def __str__(self) -> str:
+        return f"{self.kind} '{self.name}'" + (f" of cohort '{self.cohort}'" if self.cohort else "")

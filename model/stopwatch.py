@@ -1,0 +1,16 @@
+"""Where a command's time goes, logged at debug level for `--timings` and the benchmarks."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+log = logging.getLogger("drivergraph.timings")
+
+
+@contextmanager
+def phase(name: Literal["read", "pull", "compute", "write"]) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    log.debug("%s: %.2f s", name, time.perf_counter() - start)
