@@ -1,0 +1,55 @@
+"""The Python API: every use case as a method."""
+
+import functools
+from collections.abc import Callable
+from typing import ParamSpec
+
+import pandas as pd
+
+from drivergraph import demo, inventory, load, pools, query, results, run, service
+from drivergraph.model.rows import Rows
+from drivergraph.workspace import Workspace
+
+Arguments = ParamSpec("Arguments")
+
+
+def _framed(function: Callable[Arguments, Rows]) -> Callable[Arguments, pd.DataFrame]:
+    @functools.wraps(function)
+    def as_frame(*args: Arguments.args, **kwargs: Arguments.kwargs) -> pd.DataFrame:
+        return function(*args, **kwargs).frame()
+
+    return as_frame
+
+
+class DriverGraph(Workspace):
+    """All that the command line does. Takes DataFrames as well as paths, and returns DataFrames."""
+
+    demo = demo.demo
+
+    load_genes = load.load_genes
+    load_network = load.load_network
+    load_gene_set = load.load_gene_set
+    load_pathways = load.load_pathways
+    load_drugs = load.load_drugs
+    load_hotspots = load.load_hotspots
+    load_cohort = load.load_cohort
+    load_personal_edges = load.load_personal_edges
+    load_ranking = load.load_ranking
+    create_cohort = pools.create_cohort
+
+    methods = staticmethod(run.methods)
+    run = run.run
+
+    drivers = _framed(results.drivers)
+    genes = _framed(results.genes)
+    query = _framed(query.query)
+
+    list = _framed(inventory.inventory)
+    describe = inventory.describe
+    remove = inventory.remove
+
+    start = service.start
+    stop = service.stop
+    status = service.status
+    backup = service.backup
+    restore = service.restore

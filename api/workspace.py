@@ -1,0 +1,105 @@
+"""The graph that every use case works on: the user's Neo4j, or the one that drivergraph runs."""
+
+import functools
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Self, TypeVar
+from urllib.parse import urlsplit
+
+from drivergraph.cypher import protocol
+from drivergraph.cypher.database import Database
+from drivergraph.cypher.schema import ensure_schema
+from drivergraph.model.errors import UsageError
+from drivergraph.server import settings
+from drivergraph.server.local import LocalServer
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Workspace:
+    """With `uri`, or else DRIVERGRAPH_NEO4J_URI, the graph is on that server. With `home`, or with
+    neither, it is on a local server that starts on first need.
+    """
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        *,
+        uri: str | None = None,
+        username: str | None = None,
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        environment = os.environ.get
+        self._uri = uri or (None if home else environment("DRIVERGRAPH_NEO4J_URI"))
+        self._username = username or environment("DRIVERGRAPH_NEO4J_USERNAME") or "neo4j"
+        self._password = password or environment("DRIVERGRAPH_NEO4J_PASSWORD") or ""
+        self._database = database or environment("DRIVERGRAPH_NEO4J_DATABASE") or None
+        self.home = Path(home).expanduser().resolve() if home else settings.home_folder()
+        self.server = None if self._uri else LocalServer(self.home)
+        self._db: Database | None = None
+        self._server_pid: int | None = None
+
+    @property
+    def db(self) -> Database:
+        """The open connection. A local server that has died or was stopped is started again."""
+        if self.server and not (self._db and self._db.has_turn):
+            state = self.server.start()
+            if self._db is None or state.pid != self._server_pid:
+                advice = f"Run the command again. The server's logs are in {self.server.installation.logs}."
+                self._open(Database(state.bolt_uri, "neo4j", self.server.password, "neo4j", advice=advice))
+                self._server_pid = state.pid
+        return self._db or self._open(self._users_database())
+
+    def _users_database(self) -> Database:
+        if "@" in urlsplit(self._uri or "").netloc:
+            raise UsageError(
+                "DRIVERGRAPH_NEO4J_URI holds a login. Give only the address there, and the login in "
+                "DRIVERGRAPH_NEO4J_USERNAME and DRIVERGRAPH_NEO4J_PASSWORD."
+            )
+        advice = "Check that it is up, and DRIVERGRAPH_NEO4J_URI, _USERNAME, _PASSWORD and _DATABASE."
+        return Database(self._uri or "", self._username, self._password, self._database, advice=advice)
+
+    def _open(self, db: Database) -> Database:
+        self.close()
+        try:
+            ensure_schema(db)
+        except BaseException:
+            db.close()
+            raise
+        self._db = db
+        return db
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """Hold the writers' turn. Nothing else changes the graph meanwhile, so reads inside are consistent."""
+        db = self.db
+        with protocol.writing(db):
+            yield db
+
+    def close(self) -> None:
+        """Close the connection. A local server stays up."""
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def reading(
+    function: Callable[Concatenate[Workspace, Arguments], Result],
+) -> Callable[Concatenate[Workspace, Arguments], Result]:
+    """Make a function that only reads see one state of the graph, whatever other commands do meanwhile."""
+
+    @functools.wraps(function)
+    def consistent(workspace: Workspace, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return protocol.consistently(workspace.db, lambda: function(workspace, *args, **kwargs))
+
+    return consistent

@@ -1,0 +1,52 @@
+"""drivers and genes."""
+
+from typing import Annotated
+
+import typer
+
+from drivergraph.cli.options import CohortName, Format, RunName
+from drivergraph.cli.output import show
+from drivergraph.cli.session import open_workspace
+
+commands = typer.Typer()
+
+Evidence = Annotated[bool, typer.Option("--evidence", help="Show every column that the run stored.")]
+
+
+@commands.command()
+def drivers(
+    cohort: CohortName,
+    patient: Annotated[str | None, typer.Option(help="Only this patient.")] = None,
+    run: RunName = None,
+    top: Annotated[int, typer.Option(help="Genes per patient.")] = 10,
+    mutated: Annotated[
+        bool, typer.Option("--mutated", help="Only genes that are mutated in the patient.")
+    ] = False,
+    evidence: Evidence = False,
+    form: Format = None,
+) -> None:
+    """Show each patient's ranked genes."""
+    with open_workspace() as workspace:
+        from drivergraph import results
+
+        show(
+            results.drivers(
+                workspace, cohort, patient=patient, run=run, top=top, mutated=mutated, evidence=evidence
+            ),
+            form,
+        )
+
+
+@commands.command()
+def genes(
+    cohort: CohortName,
+    run: RunName = None,
+    top: Annotated[int, typer.Option(help="How many genes.")] = 20,
+    evidence: Evidence = False,
+    form: Format = None,
+) -> None:
+    """Show the cohort's ranked genes."""
+    with open_workspace() as workspace:
+        from drivergraph import results
+
+        show(results.genes(workspace, cohort, run=run, top=top, evidence=evidence), form)

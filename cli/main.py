@@ -1,0 +1,79 @@
+"""The `drivergraph` command."""
+
+import errno
+import logging
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from drivergraph.cli import commands
+from drivergraph.cli.output import note, say
+from drivergraph.model.errors import DriverGraphError
+
+app = typer.Typer(
+    help="Which genes drive each patient's tumour, and why. For research, not diagnosis.\n\n"
+    "Start with: drivergraph demo",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(import_module(f"{commands.__name__}.{module.name}").commands)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(version("drivergraph"))
+        raise typer.Exit
+
+
+@app.callback()
+def _set_up(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+    timings: Annotated[bool, typer.Option("--timings", help="Say how long each phase takes.")] = False,
+) -> None:
+    log = logging.getLogger("drivergraph")
+    log.handlers, log.propagate = [_Notes()], False
+    log.setLevel(logging.INFO)
+    logging.getLogger("drivergraph.timings").setLevel(logging.DEBUG if timings else logging.INFO)
+    # The driver's own complaints about a lost connection would come before ours.
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="drivergraph")
+    except DriverGraphError as error:
+        note(f"Error: {error}")
+        sys.exit(error.exit_code)
+    except MemoryError:
+        note("Error: out of memory. Use a smaller cohort or network, or a larger machine.")
+        sys.exit(1)
+    except OSError as error:
+        advice = (
+            " Free some space and run the command again."
+            if error.errno in (errno.ENOSPC, errno.EDQUOT)
+            else ""
+        )
+        place = (
+            f"{os.fsdecode(error.filename)}: "
+            if isinstance(error.filename, str | bytes | os.PathLike)
+            else ""
+        )
+        note(f"Error: {place}{error.strerror or error}.{advice}")
+        sys.exit(1)
