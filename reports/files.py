@@ -1,0 +1,56 @@
+"""Writing output files, each whole or not at all."""
+
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from drivergraph.model.errors import UsageError
+from drivergraph.model.text import for_spreadsheet
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def file_type(path: str | Path, allowed: Collection[str]) -> str:
+    """The ending of a file to be written, such as "svg". Ask before the costly work."""
+    path = Path(path)
+    ending = path.suffix.lower().lstrip(".")
+    if ending not in allowed:
+        endings = ", ".join(f".{each}" for each in allowed)
+        raise UsageError(f"The ending of {path} must say what to write. Choose from: {endings}.")
+    if not path.parent.is_dir():
+        raise UsageError(f"The folder {path.parent} does not exist. Make it, or write elsewhere.")
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Name a file.")
+    return ending
+
+
+@contextmanager
+def written_whole(path: str | Path) -> Iterator[Path]:
+    """A draft to write to, which takes the place of `path` once the block has succeeded."""
+    target = Path(path).resolve()
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".drivergraph-") as folder:
+        draft = Path(folder) / target.name
+        yield draft
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+
+
+def write_tsv(table: "pd.DataFrame", path: str | Path) -> None:
+    """No cell is one that a spreadsheet would run."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, list):
+            value = ",".join(map(str, value))
+        return for_spreadsheet(value) if isinstance(value, str) else value
+
+    guarded = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        guarded[name] = table[name].astype(object).map(cell)
+    for name in table.select_dtypes(include="bool"):
+        guarded[name] = table[name].map({True: "true", False: "false"})
+    with written_whole(path) as draft:
+        guarded.rename(columns=cell).to_csv(draft, sep="\t", index=False, lineterminator="\n")
