@@ -1,0 +1,1 @@
+"""The default method: mutation evidence, gene context and the network in one additive score."""

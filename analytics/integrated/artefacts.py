@@ -1,0 +1,46 @@
+"""Calls that recur without selection: slippage at repeats, faults of a batch, and germline variants."""
+
+import numpy as np
+import pandas as pd
+
+from drivergraph.analytics.integrated.events import FRAMESHIFT
+
+# A tumour is unstable if it has this many frameshifts, and they are this share of its calls.
+UNSTABLE_CALLS, UNSTABLE_SHARE = 10, 0.1
+# An allele is common with this many votes, and this share of the patients.
+COMMON_VOTES, COMMON_SHARE = 3, 0.01
+# A tumour carries a few true hotspots. One with this many common alleles got them some other way.
+TOO_MANY_COMMON = 5
+# Inherited variants sit at allele fractions of a half or one; somatic ones are diluted by normal cells.
+GERMLINE_CALLS, GERMLINE_SHARE = 30, 0.75
+
+
+def slippage(calls: pd.DataFrame) -> pd.Series:
+    """Per call, how many unstable tumours have a frameshift at its site, if it is one of those; else 1."""
+    frameshift = calls["channel"] == FRAMESHIFT
+    by_patient = frameshift.groupby(calls["patient"])
+    unstable = by_patient.transform("sum") >= np.maximum(
+        UNSTABLE_CALLS, UNSTABLE_SHARE * by_patient.transform("size")
+    )
+    slipped = calls[frameshift & unstable & calls["site"].notna()]
+    return slipped.groupby(["row", "site"])["row"].transform("size").reindex(calls.index, fill_value=1)
+
+
+def travelling_together(calls: pd.DataFrame, patients: int) -> pd.Series:
+    """Per call, the carriers of its allele if most of them have too many common alleles; else 1."""
+    placed = calls[(calls["channel"] != FRAMESHIFT) & calls["site"].notna()]
+    allele = placed.groupby(["row", "site", "position", "alt"], dropna=False, sort=False).ngroup()
+    votes = placed["weight"].groupby(allele).transform("sum")
+    common = placed[votes >= max(COMMON_VOTES, COMMON_SHARE * patients)]
+    crowded = common.groupby("patient")["row"].transform("nunique") >= TOO_MANY_COMMON
+    by_allele = (crowded * common["weight"]).groupby(allele[common.index])
+    suspect = by_allele.transform("sum") > votes[common.index] / 2
+    return by_allele.transform("size")[suspect].reindex(calls.index, fill_value=1)
+
+
+def germline_like(calls: pd.DataFrame) -> pd.Index:
+    """The patients most of whose calls have the allele fraction of an inherited variant."""
+    measured = calls[calls["vaf"].notna()]
+    inherited = measured["vaf"].between(0.4, 0.6) | (measured["vaf"] > 0.9)
+    shares = inherited.groupby(measured["patient"]).agg(["mean", "size"])
+    return shares.index[(shares["size"] >= GERMLINE_CALLS) & (shares["mean"] >= GERMLINE_SHARE)]

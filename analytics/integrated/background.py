@@ -1,0 +1,114 @@
+"""How often each gene would be mutated if nothing were selected."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize_scalar
+from scipy.special import gammaln
+
+from drivergraph.analytics.integrated.events import CHANNELS, FRAMESHIFT, MISSENSE, SILENT, Floats
+
+TYPICAL_CODONS = 450
+# Covariates are taken by name, so that a column of labels in a user's table can never become evidence.
+RATE_COVARIATES = ("expression", "replication_time", "hic", "gc_content", "gene_density")
+MUTABILITY_COVARIATES = ("mu_syn", "mu_mis", "mu_lof")
+RIDGE = 25.0
+# However many patients there are, a gene's rate is never taken as known to better than 20%.
+LEAST_DISPERSION = 0.04
+
+
+def coding_lengths(calls: pd.DataFrame, given: pd.Series) -> Floats:
+    """Bases per gene of `given`'s index. A missing length is estimated from the mutated residues."""
+    seen = calls.groupby("gene")["residue"].agg(["max", "nunique"]).reindex(given.index)
+    last, distinct = seen.astype("float64").fillna(0).to_numpy().T
+    estimate = 3 * (last + (last + TYPICAL_CODONS) / (distinct + 1))
+    return np.asarray(np.where(given.isna(), estimate, np.maximum(given, 3 * last)))
+
+
+def rate_predictors(covariates: pd.DataFrame, length: Floats, level: pd.Series) -> Floats:
+    """Standardised columns, genes by predictors; a missing value is the average."""
+    mutability = covariates.reindex(columns=list(MUTABILITY_COVARIATES)).div(length, axis="index")
+    ranked = covariates.reindex(columns=list(RATE_COVARIATES)).assign(level=level).rank()
+    table = pd.concat([np.log(mutability.where(mutability > 0)), ranked], axis="columns")
+    table = table.assign(length=np.log(length)).astype("float64")
+    table = table.loc[:, table.std() > 1e-9]
+    return np.asarray(((table - table.mean()) / table.std()).fillna(0).clip(-4, 4).to_numpy())
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """`rate` is genes by channels: events per typical tumour, before the gene's own calls are seen.
+
+    A gene's substitutions share a hidden gamma factor of variance `shared`; each channel has a further
+    one of variance `own`.
+    """
+
+    rate: Floats
+    shared: float
+    own: Floats
+
+    def factor(self, observed: Floats, expected: Floats) -> tuple[Floats, Floats]:
+        """The hidden factor's mean and squared relative error, after seeing neutral events."""
+        shape = 1 / self.shared + observed
+        return shape / (1 / self.shared + expected), 1 / shape
+
+
+def fit_background(counts: Floats, exposure: Floats, length: Floats, predictors: Floats) -> Background:
+    """`counts` and `exposure` (the summed burden of those sequenced) are genes by channels."""
+    size = length / length.mean()
+    rate = np.column_stack(
+        [size * _regress(counts[:, c], size * exposure[:, c], predictors) for c in range(len(CHANNELS))]
+    )
+    expected = rate * exposure
+    anchor = SILENT if counts[:, SILENT].sum() > 0.1 * counts[:, MISSENSE].sum() else MISSENSE
+    shared = _dispersion(counts[:, anchor], expected[:, anchor], np.zeros(len(rate)))
+    factor, error = Background(rate, shared, np.zeros(0)).factor(counts[:, SILENT], expected[:, SILENT])
+    own = np.zeros(len(CHANNELS))
+    for channel in range(MISSENSE, FRAMESHIFT):
+        own[channel] = _dispersion(counts[:, channel], expected[:, channel] * factor, error)
+    own[FRAMESHIFT] = max(shared, _dispersion(counts[:, FRAMESHIFT], expected[:, FRAMESHIFT], 0 * error))
+    return Background(rate, shared, own)
+
+
+def log_negative_binomial(count: Floats, mean: Floats, dispersion: Floats | float) -> Floats:
+    """The log probability, for variance mean + dispersion * mean^2. Counts may be fractions."""
+    shape, odds = 1 / dispersion, np.maximum(mean, 1e-12) * dispersion
+    ways = gammaln(count + shape) - gammaln(shape) - gammaln(count + 1)
+    return np.asarray(ways + count * np.log(odds) - (count + shape) * np.log1p(odds))
+
+
+def _regress(count: Floats, offset: Floats, predictors: Floats) -> Floats:
+    """Ridge Poisson regression. Counts far above the fit are capped, so that drivers do not raise it."""
+    if count.sum() == 0:
+        return np.zeros(len(count))
+    design = np.column_stack([np.ones(len(count)), predictors])
+    penalty = np.diag([0.0, *[RIDGE] * predictors.shape[1]])
+    slopes = np.zeros(design.shape[1])
+    slopes[0] = np.log(count.sum() / offset.sum())
+    for _ in range(25):
+        mean = offset * np.exp(np.einsum("gi,i->g", design, slopes))
+        # As in a negative binomial fit, the few longest genes must not decide the slopes.
+        trust = 1 / (1 + 0.1 * mean)
+        residual = np.minimum(count, 3 + 5 * mean) - mean
+        gradient = np.einsum("gi,g->i", design, trust * residual) - penalty @ slopes
+        curvature = np.einsum("gi,gj->ij", design * (trust * mean)[:, None], design) + penalty
+        step = np.clip(np.linalg.solve(curvature, gradient), -1, 1)
+        slopes += step
+        if np.abs(step).max() < 1e-4:
+            break
+    return np.asarray(np.exp(np.einsum("gi,i->g", design, slopes)))
+
+
+def _dispersion(count: Floats, mean: Floats, known: Floats) -> float:
+    """The dispersion to add to `known`, by maximum likelihood with room for a few outlying drivers."""
+    count, known, mean = count[mean > 0], known[mean > 0], mean[mean > 0]
+    outlier = np.log(0.005) + log_negative_binomial(count, 2 + 10 * mean, 2.0)
+
+    def misfit(log_dispersion: float) -> float:
+        usual = log_negative_binomial(count, mean, known + np.exp(log_dispersion))
+        # A weak prior decides where there are too few calls to tell.
+        return float((log_dispersion - np.log(0.2)) ** 2 / 2 - np.logaddexp(usual, outlier).sum())
+
+    best = minimize_scalar(misfit, bounds=np.log([LEAST_DISPERSION, 20]), options={"xatol": 0.02})
+    return float(np.exp(best.x))

@@ -1,0 +1,94 @@
+"""From calls to the events that are counted, and how much each tumour's events weigh."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from drivergraph.model.network import positions
+from drivergraph.model.profiles import Profiles
+
+Floats = NDArray[np.float64]
+
+# Each channel has a background of its own, since tumours and genes differ in them separately.
+CHANNELS = ("silent", "missense", "nonsense", "frameshift")
+SILENT, MISSENSE, NONSENSE, FRAMESHIFT = range(4)
+CHANNEL_OF = {
+    "silent": SILENT,
+    **dict.fromkeys(["missense", "inframe", "stop_lost", "nonsilent"], MISSENSE),
+    **dict.fromkeys(["nonsense", "splice", "start_lost"], NONSENSE),
+    "frameshift": FRAMESHIFT,
+}
+# A tumour's own mix of channels is trusted as much as the cohort's once it has this many calls.
+MIX_PRIOR_CALLS = 20
+BURDEN_PRIOR_CALLS = 2
+
+
+def coding_calls(mutations: pd.DataFrame) -> pd.DataFrame:
+    """The calls that fall in a channel, with `channel` and `site`, in an order that ignores the input's.
+
+    A site is the residue or, failing that, minus the genomic position; with neither it is missing.
+    """
+    calls = mutations.assign(
+        channel=mutations["consequence"].map(CHANNEL_OF),
+        site=mutations["residue"].fillna(-mutations["position"]).astype("float64"),
+    )
+    calls = calls[calls["channel"].notna()].astype({"channel": "int64"})
+    order = ["patient", "gene", "channel", "site", "position", "consequence", "protein_change", "vaf"]
+    return calls.sort_values(order, ignore_index=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Coverage:
+    """`covers[design[p], g]` says whether gene g was sequenced in patient p. Design 0 is the exome."""
+
+    design: NDArray[np.intp]
+    covers: NDArray[np.bool_]
+
+    def over_patients(self, values: Floats) -> Floats:
+        """Per gene, the sum of the rows of `values` (patients by channels) of those sequenced for it."""
+        by_design = np.zeros((len(self.covers), values.shape[1]))
+        np.add.at(by_design, self.design, values)
+        return np.asarray(np.einsum("dg,dc->gc", self.covers, by_design))
+
+    def share_of_exome(self, length: Floats) -> Floats:
+        return np.asarray((self.covers * length).sum(axis=1)[self.design] / length.sum())
+
+
+def coverage(profiles: Profiles, calls: pd.DataFrame, patients: pd.Index, genes: pd.Index) -> Coverage:
+    """A call off a patient's panel shows that the panel covers that gene too."""
+    panels = pd.Index(sorted(set(profiles.panel_of.values())), dtype="str")
+    design = panels.get_indexer(patients.map(lambda patient: profiles.panel_of.get(patient, ""))) + 1
+    covers = np.stack([np.ones(len(genes), dtype=bool), *(genes.isin(profiles.panels[p]) for p in panels)])
+    covers[design[positions(calls["patient"], patients)], positions(calls["gene"], genes)] = True
+    return Coverage(design, covers)
+
+
+def tally(
+    row: NDArray[np.intp], channel: NDArray[np.intp], rows: int, weight: Floats | None = None
+) -> Floats:
+    """Sums of `weight` (default: counts) as a matrix of rows by channels."""
+    cells = np.bincount(row * len(CHANNELS) + channel, weight, rows * len(CHANNELS))
+    return cells.reshape(rows, len(CHANNELS)).astype(np.float64)
+
+
+def typical_burden(counts: Floats, covered: Floats) -> Floats:
+    """Per channel, the calls in an exome of the median tumour. `counts` is patients by channels."""
+    totals = counts.sum(axis=1)
+    mix = (counts / np.maximum(totals, 1)[:, None]).sum(axis=0) + 1e-3
+    return np.asarray(np.median(np.maximum(totals, 1) / covered) * mix / mix.sum())
+
+
+def relative_burden(counts: Floats, covered: Floats, typical: Floats) -> Floats:
+    """Each tumour's rate in each channel, as a multiple of the typical one."""
+    totals = counts.sum(axis=1, keepdims=True)
+    overall = (totals + BURDEN_PRIOR_CALLS) / (covered[:, None] * typical.sum() + BURDEN_PRIOR_CALLS)
+    usual_mix = typical / typical.sum()
+    own_mix = (counts + MIX_PRIOR_CALLS * usual_mix) / (totals + MIX_PRIOR_CALLS)
+    return np.asarray(overall * own_mix / usual_mix)
+
+
+def weight_of(burden: Floats) -> Floats:
+    """A tumour with ten times the typical burden casts a tenth of a vote per mutation."""
+    return 1 / np.maximum(burden, 1)

@@ -1,0 +1,57 @@
+"""Whether a gene's mutations exceed its background, and by how much.
+
+A passenger's rate grows with the tumour's burden. A driver adds a rate that does not: its excess.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import expit, logsumexp
+
+from drivergraph.analytics.integrated.background import log_negative_binomial
+from drivergraph.analytics.integrated.events import Floats
+
+# The prior over a driver's excess, in events per patient: each doubling is less likely than the last.
+EXCESS = 0.005 * 2.0 ** np.arange(8)
+EXCESS_PRIOR = EXCESS**-0.5 / (EXCESS**-0.5).sum()
+EXCESS_DISPERSION = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Excess:
+    """Per gene: the log likelihoods without and with an excess, and its size per patient if there is one."""
+
+    without: Floats
+    given: Floats
+    size: Floats
+
+
+def weigh_excess(observed: Floats, expected: Floats, dispersion: Floats, patients: Floats) -> Excess:
+    """Compare weighted counts with a negative binomial background, and with that plus each EXCESS."""
+    added = np.maximum(patients, 1e-6)[:, None] * EXCESS
+    mean = expected[:, None] + added
+    spread = ((dispersion * expected**2)[:, None] + EXCESS_DISPERSION * added**2) / mean**2
+    with_excess = np.log(EXCESS_PRIOR) + log_negative_binomial(observed[:, None], mean, spread)
+    marginal = logsumexp(with_excess, axis=1)
+    # Within a step of the grid, the excess moves toward what was seen by its share of the variance.
+    moved = 1 + EXCESS_DISPERSION * added * (observed[:, None] - mean) / (mean + spread * mean**2)
+    size = (np.exp(with_excess - marginal[:, None]) * EXCESS * np.maximum(moved, 0.1)).sum(axis=1)
+    return Excess(log_negative_binomial(observed, expected, dispersion), marginal, size)
+
+
+def driver_chance(log_factor: Floats) -> Floats:
+    """Each gene's posterior, with the share of drivers among all genes fitted by maximum likelihood."""
+
+    def misfit(log_odds: float) -> float:
+        return float((np.logaddexp(0, log_odds) - np.logaddexp(0, log_odds + log_factor)).sum())
+
+    best = minimize_scalar(misfit, bounds=(-np.log(len(log_factor) + 1), 0))
+    return np.asarray(expit(log_factor + best.x))
+
+
+def q_values(chance: Floats) -> Floats:
+    """The expected share of passengers among the genes that are at least as likely to be drivers."""
+    doubt = np.sort(1 - chance)
+    running = np.cumsum(doubt) / np.arange(1, len(doubt) + 1)
+    return np.asarray(running[np.searchsorted(doubt, 1 - chance, side="right") - 1])
