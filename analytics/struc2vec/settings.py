@@ -58,7 +58,7 @@ class Struc2vecParameters(Parameters):
     dimensions: int = Field(128, ge=1, le=1024, description="Numbers in each vector.")
     window: int = Field(5, ge=1, description="Steps of a walk that count as a gene's context, either way.")
     epochs: int = Field(1, ge=1, description="Skip-gram's passes over the walks.")
-    negative: int = Field(5, ge=0, description="Skip-gram's negative samples.")
+    negative: int = Field(2, ge=0, description="Skip-gram's negative samples.")
     hierarchical: bool = Field(False, description="Train skip-gram with hierarchical softmax too.")
     subsample: float = Field(
         1e-3, ge=0, lt=1, description="Skip-gram thins out genes more frequent than this in the walks."
