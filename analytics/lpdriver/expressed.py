@@ -60,3 +60,11 @@ def expression_matrix(tables: Sequence[Expression], transform: Transform, genes:
             values[:, filled : filled + width] = block.transformed(transform, genes).to_numpy()
             filled += width
     return values
+
+
+def require_same_scale(tumours: Expression, normals: Expression) -> None:
+    if tumours.scale != normals.scale:
+        raise InputError(
+            f"Tumour expression is on the {tumours.scale} scale and that of the normals on the {normals.scale} "
+            "scale, so they cannot be compared. Load both in the same unit (see --expression-scale)."
+        )

@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 
 from drivergraph.analytics.lpdriver.matching import matched_genes
 from drivergraph.analytics.lpdriver.pipeline import (
-    PipelineSettings,
+    LeaveOneOutSettings,
+    RankingSettings,
     leave_one_out,
     rank_labels,
     users_networks,
@@ -20,11 +21,13 @@ from drivergraph.model.inputs import Inputs
 from drivergraph.model.ranking import Ranking
 
 
-class LPDriverSettings(PipelineSettings):
+class _LabelSettings(LeaveOneOutSettings):
     smoothing: bool = Field(
         False, description="Let genes borrow labels from network neighbours, a step of the authors' program."
     )
 
+
+class LPDriverSettings(RankingSettings, _LabelSettings):
     @model_validator(mode="after")
     def _smoothing_feeds_propagation(self) -> Self:
         if self.smoothing and not self.propagate:

@@ -14,19 +14,22 @@ from drivergraph.model.inputs import Inputs
 from drivergraph.model.profiles import Transform
 from drivergraph.model.ranking import Ranking
 
+# Settings come in the order of the stages, so that a sweep changes the costly ones least often. A class
+# with several bases takes the fields of its last base first.
+
 
 class NetworkSettings(Parameters):
     transform: Transform = Field("log2", description="log2(x + 1) of expression, or none as in the papers.")
     p_value: float = Field(0.05, gt=0, lt=1, description="An edge is significant below this p-value.")
-    cohort_share: float = Field(
-        0.8, ge=0, lt=1, description="The cohort list holds genes found in more than this share of patients."
-    )
 
 
-class PipelineSettings(NetworkSettings):
+class LeaveOneOutSettings(NetworkSettings):
     reference_fraction: float = Field(
         1.0, gt=0, le=1, description="Share of the tumours, drawn by the seed, behind leave-one-out networks."
     )
+
+
+class PropagationSettings(Parameters):
     propagate: bool = Field(
         True, description="Propagate labels. If false, only selected genes are ranked, by personal degree."
     )
@@ -39,7 +42,17 @@ class PipelineSettings(NetworkSettings):
     )
 
 
-def leave_one_out(inputs: Inputs, settings: PipelineSettings, seed: int, method: str) -> PersonalNetworks:
+class ListSettings(Parameters):
+    cohort_share: float = Field(
+        0.8, ge=0, lt=1, description="The cohort list holds genes found in more than this share of patients."
+    )
+
+
+class RankingSettings(ListSettings, PropagationSettings):
+    pass
+
+
+def leave_one_out(inputs: Inputs, settings: LeaveOneOutSettings, seed: int, method: str) -> PersonalNetworks:
     expression = required(inputs.profiles.expression, method, "expression")
     network = required(inputs.network, method, "network")
     transform, p_value, fraction = settings.transform, settings.p_value, settings.reference_fraction
@@ -69,7 +82,7 @@ def rank_labels(
     networks: PersonalNetworks,
     labels: Labels,
     labelled_by: Hashable,
-    settings: PipelineSettings,
+    settings: RankingSettings,
 ) -> Ranking:
     """Stages 4 to 6. `labelled_by` holds all that `labels` depend on besides the networks."""
     if not settings.propagate:

@@ -1,0 +1,131 @@
+"""Single-sample networks on the edges of the reference network: SSN, paired SSN and LIONESS."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from drivergraph.analytics.compiled import parallel_kernel, prange
+from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Floats, Positions
+from drivergraph.analytics.lpdriver.expressed import expressed_network, expression_matrix, require_same_scale
+from drivergraph.analytics.lpdriver.personal import PersonalNetworks, by_patient, require_samples
+from drivergraph.model.errors import InputError
+from drivergraph.model.network import Network
+from drivergraph.model.profiles import Expression, Transform
+
+_SMALLEST_P = 2.2e-16
+_PERFECT = 1e-12  # with 1 - r^2 below this, z is undefined
+
+
+@dataclass(frozen=True)
+class Normals:
+    """The reference of an SSN: `at_most` normal samples drawn by `seed`, or all of them for 0."""
+
+    expression: Expression
+    at_most: int = 0
+    seed: int = 0
+
+
+class SingleSample:
+    """Each tumour added, alone, to the normals. If `paired`, so is each patient's own normal."""
+
+    def __init__(
+        self, tumours: Expression, normals: Normals, network: Network, transform: Transform, *, paired: bool
+    ) -> None:
+        normal = normals.expression
+        count = normal.values.shape[1]
+        size = min(normals.at_most or count, count)
+        require_samples(size, "normal samples")
+        require_same_scale(tumours, normal)
+        self._part = expressed_network(network, tumours, normal)
+        self._notes = list(self._part.notes)
+        self._patients = tumours.values.columns.sort_values()
+        added = [tumours]
+        if paired:
+            self._keep_paired(normal.values.columns)
+            added = [Expression(table.values[self._patients], table.scale) for table in (tumours, normal)]
+        values = expression_matrix([*added, normal], transform, self._part.genes)
+        self._added = values.shape[1] - count
+        drawn = np.random.default_rng(normals.seed).permutation(count) < size
+        reference = np.concatenate([np.zeros(self._added, dtype=bool), drawn])
+        self._correlations = EdgeCorrelations(values, reference, self._part.first, self._part.second)
+        self._paired = paired
+
+    def _keep_paired(self, with_normal: pd.Index) -> None:
+        paired = self._patients.isin(with_normal)
+        if not paired.any():
+            raise InputError(
+                "Paired SSN needs patients with both a tumour and a normal sample, and there are none. "
+                "To compare tumours with unpaired normals, use --method control --set builder=ssn."
+            )
+        if not paired.all():
+            self._notes.append(f"{(~paired).sum():,} patients were skipped: they have no matched normal.")
+        self._patients = self._patients[paired]
+
+    def z_scores(self) -> Iterator[tuple[Positions, Floats]]:
+        """Blocks of edges with |z| = |r' - r| (s - 1) / (1 - r^2), as edges by added samples."""
+        unexplained = 1 - self._correlations.r**2
+        scale = (self._correlations.size - 1) / np.where(unexplained > _PERFECT, unexplained, np.inf)
+        for edges, r in self._correlations.toggled():
+            z = r[:, : self._added] - self._correlations.r[edges, None]
+            z *= scale[edges, None]
+            yield edges, np.abs(z, out=z)
+
+    def networks(self, p_value: float) -> PersonalNetworks:
+        """Edges with 1 - Phi(|z|) < `p_value`; if paired, for just one of the patient's two samples."""
+        cut, count = -ndtri(p_value), len(self._patients)
+        blocks = (z > cut for _, z in self.z_scores())
+        if self._paired:
+            blocks = (block[:, :count] != block[:, count:] for block in blocks)
+        part = self._part
+        return PersonalNetworks(
+            part.genes, self._patients, part.first, part.second, by_patient(blocks), self._notes
+        )
+
+    def evidence(self) -> Floats:
+        """Patients by genes: the tumour's sum of -ln p over all of a gene's edges, significant or not."""
+        total = np.zeros((len(self._part.genes), len(self._patients)))
+        for edges, z in self.z_scores():
+            _add_evidence(z, self._part.first[edges], self._part.second[edges], total)
+        return total.T
+
+
+@parallel_kernel
+def _add_evidence(z: Floats, first: Positions, second: Positions, total: Floats) -> None:
+    patients = total.shape[1]
+    for tile in prange(-(-patients // 32)):
+        for edge in range(len(z)):
+            for patient in range(32 * tile, min(32 * tile + 32, patients)):
+                surprise = -math.log(max(math.erfc(z[edge, patient] / math.sqrt(2)) / 2, _SMALLEST_P))
+                total[first[edge], patient] += surprise
+                total[second[edge], patient] += surprise
+
+
+def lioness_weights(correlations: EdgeCorrelations) -> Iterator[Floats]:
+    """Consecutive blocks of m (r - r without the patient) + r without the patient, as edges by patients."""
+    for edges, weights in correlations.toggled():
+        weights *= 1 - correlations.size
+        weights += correlations.size * correlations.r[edges, None]
+        yield weights
+
+
+def lioness_networks(tumours: Expression, network: Network, transform: Transform) -> PersonalNetworks:
+    """Keep absolute weights 2 standard deviations above the mean of the patient's non-zero ones."""
+    patients = tumours.values.columns.sort_values()
+    require_samples(len(patients), "tumours")
+    part = expressed_network(network, tumours)
+    values = expression_matrix([tumours], transform, part.genes)
+    correlations = EdgeCorrelations(values, np.ones(len(patients), dtype=bool), part.first, part.second)
+    count, total, squares = np.zeros((3, len(patients)))
+    for weights in lioness_weights(correlations):
+        count += (weights != 0).sum(axis=0)
+        total += np.abs(weights, out=weights).sum(axis=0)
+        squares += np.einsum("ep,ep->p", weights, weights)
+    mean = total / np.maximum(count, 1)
+    variance = np.maximum(squares - total * mean, 0) / np.maximum(count - 1, 1)
+    cut = np.where(count > 1, mean + 2 * np.sqrt(variance), np.inf)
+    members = by_patient(np.abs(weights, out=weights) >= cut for weights in lioness_weights(correlations))
+    return PersonalNetworks(part.genes, patients, part.first, part.second, members, part.notes)

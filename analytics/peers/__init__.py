@@ -1,0 +1,1 @@
+"""Published methods that join mutations to expression through a network."""

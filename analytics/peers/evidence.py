@@ -1,0 +1,129 @@
+"""What the peers share: mutations and expression outliers as matrices, and the links between the two."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from scipy.sparse import csr_array
+
+from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
+from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.expressed import expression_matrix
+from drivergraph.analytics.method import Parameters
+from drivergraph.model.errors import InputError, examples
+from drivergraph.model.network import positions
+from drivergraph.model.profiles import Expression, Profiles, Transform
+
+
+class ExpressionSettings(Parameters):
+    transform: Transform = Field("log2", description="log2(x + 1) of expression, or none.")
+
+
+class OutlierSettings(ExpressionSettings):
+    deviations: float = Field(
+        2.0, gt=0, description="An outlier lies this many standard deviations from the gene's mean, or more."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Mutated:
+    """`matrix` is genes by the `patients` who have both mutation calls and expression."""
+
+    matrix: csr_array
+    genes: pd.Index
+    patients: pd.Index
+    without_expression: int
+
+    @property
+    def rows(self) -> Positions:
+        """The gene of each stored entry, as `matrix.indices` is its patient."""
+        return np.arange(len(self.genes)).repeat(np.diff(self.matrix.indptr))
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame({"patient": self.patients[self.matrix.indices], "gene": self.genes[self.rows]})
+
+    def skipped(self, outcome: str = "were skipped") -> list[str]:
+        count = self.without_expression
+        return [f"{count:,} sequenced patients have no expression, and {outcome}."] if count else []
+
+
+def mutated_with_expression(
+    profiles: Profiles, expression: Expression, genes: pd.Index, method: str
+) -> Mutated:
+    patients = expression.values.columns.intersection(profiles.sequenced).sort_values()
+    if patients.empty:
+        raise InputError(
+            f"{method} needs patients with both mutations and expression, and there are none.\n"
+            f"  sequenced:       {examples(profiles.sequenced)}\n"
+            f"  with expression: {examples(expression.values.columns)}\n"
+            "If these are the same people, load the cohort with --samples SHEET."
+        )
+    rows, columns = (
+        positions(profiles.mutated["gene"], genes),
+        positions(profiles.mutated["patient"], patients),
+    )
+    inside = (rows >= 0) & (columns >= 0)
+    if not inside.any():
+        raise InputError(f"{method} found no mutated gene that it can score in this network. Choose another.")
+    cells = rows[inside], columns[inside]
+    matrix = csr_array((np.ones(inside.sum(), dtype=bool), cells), shape=(len(genes), len(patients)))
+    return Mutated(matrix, genes, patients, len(profiles.sequenced) - len(patients))
+
+
+def outliers(expression: Expression, mutated: Mutated, settings: OutlierSettings) -> Flags:
+    """The patients by the genes of `mutated`. Means and deviations are over all tumours with a value."""
+    measured = mutated.genes.isin(expression.values.index)
+    values = expression_matrix([expression], settings.transform, mutated.genes[measured])
+    columns = expression.values.columns.sort_values().get_indexer(mutated.patients)
+    flags = np.zeros((len(mutated.patients), len(mutated.genes)), dtype=bool)
+    flags[:, measured] = _far_from_mean(values, settings.deviations)[:, columns].T
+    return flags
+
+
+@parallel_kernel
+def _far_from_mean(values: Floats, deviations: float) -> Flags:
+    flags = np.zeros(values.shape, dtype=np.bool_)
+    for gene in prange(len(values)):
+        _flag_row(values[gene], deviations, flags[gene])
+    return flags
+
+
+@kernel
+def _flag_row(row: Floats, deviations: float, flags: Flags) -> None:
+    known = row[~np.isnan(row)]
+    if len(known) > 1 and known.max() > known.min():
+        mean = known.mean()
+        flags[:] = np.abs(row - mean) >= deviations * np.sqrt(((known - mean) ** 2).sum() / (len(known) - 1))
+
+
+def links(mutated: csr_array, network: csr_array, outlier: Flags) -> tuple[Positions, Positions]:
+    """Each mutation with each edge from its gene to an outlier of the same patient, in order of mutation.
+
+    Both are given as positions among the stored entries, of `mutated` and of `network`.
+    """
+    mutations = mutated.indptr.astype(np.intp), mutated.indices.astype(np.intp)
+    return _links(*mutations, network.indptr.astype(np.intp), network.indices.astype(np.intp), outlier)
+
+
+@kernel
+def _links(
+    mutation_starts: Positions,
+    patients: Positions,
+    edge_starts: Positions,
+    targets: Positions,
+    outlier: Flags,
+) -> tuple[Positions, Positions]:
+    counts = np.zeros(len(patients), dtype=np.intp)
+    edges, found = np.empty(1024, dtype=np.intp), 0
+    for gene in range(len(edge_starts) - 1):
+        first, last = edge_starts[gene], edge_starts[gene + 1]
+        for mutation in range(mutation_starts[gene], mutation_starts[gene + 1]):
+            while found + last - first > len(edges):
+                edges = np.concatenate((edges, edges))
+            own, before = outlier[patients[mutation]], found
+            for edge in range(first, last):
+                edges[found] = edge  # overwritten unless it counts, which spares a branch
+                found += own[targets[edge]]
+            counts[mutation] = found - before
+    return np.repeat(np.arange(len(patients)), counts), edges[:found]

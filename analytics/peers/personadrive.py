@@ -1,0 +1,108 @@
+"""PersonaDrive: a mutated gene scores by its pathway partners that are outliers in similar patients."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from drivergraph.analytics.compiled import parallel_kernel, prange
+from drivergraph.analytics.consensus import condorcet
+from drivergraph.analytics.lpdriver.correlation import Floats, Positions
+from drivergraph.analytics.method import Method, required
+from drivergraph.analytics.peers.evidence import (
+    Mutated,
+    OutlierSettings,
+    links,
+    mutated_with_expression,
+    outliers,
+)
+from drivergraph.analytics.ranks import rank_calls, rank_genes
+from drivergraph.model.errors import InputError
+from drivergraph.model.inputs import Inputs
+from drivergraph.model.network import positions
+from drivergraph.model.ranking import Ranking
+from drivergraph.model.reference import Pathways
+
+_PATIENTS_PER_BLOCK = 512
+_EDGES_PER_BLOCK = 100_000
+
+
+def _personadrive(inputs: Inputs, settings: OutlierSettings, seed: int) -> Ranking:
+    network = required(inputs.network, "personadrive", "network")
+    expression = required(inputs.profiles.expression, "personadrive", "expression")
+    mutated = mutated_with_expression(inputs.profiles, expression, network.genes, "personadrive")
+    adjacency = network.adjacency()
+    mutation, edge = links(mutated.matrix, adjacency, outliers(expression, mutated, settings))
+    if not len(mutation):
+        raise InputError(
+            "personadrive found no mutated gene next to an expression outlier, so it has no list."
+        )
+
+    shared = _shared_pathways(required(inputs.pathways, "personadrive", "pathways"), network.genes, adjacency)
+    influence = np.bincount(mutation, shared[edge], minlength=mutated.matrix.nnz).astype(np.float64)
+    cells = mutated.matrix.indices[mutation], adjacency.indices[edge]
+    reached = csr_array((np.ones(len(edge), dtype=bool), cells), shape=mutated.matrix.shape[::-1])
+    calls = mutated.table().assign(score=_pooled(mutated, influence, reached.astype(np.int32)).round(10))
+    calls = rank_calls(calls[np.isin(mutated.rows, mutated.rows[mutation])])
+    genes = condorcet(calls[["patient", "gene", "score"]])[["gene", "score"]]
+    return Ranking(calls, rank_genes(genes), notes=mutated.skipped())
+
+
+def _shared_pathways(pathways: Pathways, genes: pd.Index, adjacency: csr_array) -> Floats:
+    """For each stored edge, the number of pathways that hold both ends."""
+    rows = positions(pathways.members["gene"], genes)
+    columns, names = pd.factorize(pathways.members["pathway"])
+    inside = rows >= 0
+    member = csr_array(
+        (np.ones(inside.sum()), (rows[inside], columns[inside])), shape=(len(genes), len(names))
+    )
+    sources, targets = adjacency.tocoo().coords
+    blocks = (slice(start, start + _EDGES_PER_BLOCK) for start in range(0, len(sources), _EDGES_PER_BLOCK))
+    shared = np.concatenate([(member[sources[b]] * member[targets[b]]).sum(axis=1) for b in blocks])
+    if not shared.any():
+        raise InputError(
+            "No pathway holds both ends of a network edge, so every score would be 0. Load others."
+        )
+    return shared
+
+
+def _pooled(mutated: Mutated, influence: Floats, reached: csr_array) -> Floats:
+    """Sum each mutation's gene's `influence` over its carriers, weighted by their likeness to the patient.
+
+    Two patients are alike by |A and B|^2 / (|A| |B|), for the outliers A and B that their mutations reach.
+    """
+    sizes = np.maximum(reached.sum(axis=1), 1).astype(np.float64)
+    starts, patients = mutated.matrix.indptr.astype(np.intp), mutated.matrix.indices.astype(np.intp)
+    by_gene, scores = reached.T.tocsr(), np.zeros(len(influence))
+    for first in range(0, len(sizes), _PATIENTS_PER_BLOCK):
+        block = slice(first, first + _PATIENTS_PER_BLOCK)
+        likeness = (reached[block] @ by_gene).toarray() ** 2 / np.outer(sizes[block], sizes)
+        _add_carriers(starts, patients, influence, likeness, first, scores)
+    return scores
+
+
+@parallel_kernel
+def _add_carriers(
+    starts: Positions, patients: Positions, influence: Floats, likeness: Floats, first: int, scores: Floats
+) -> None:
+    for gene in prange(len(starts) - 1):
+        for mutation in range(starts[gene], starts[gene + 1]):
+            row = patients[mutation] - first
+            if 0 <= row < len(likeness):
+                for carrier in range(starts[gene], starts[gene + 1]):
+                    scores[mutation] += likeness[row, patients[carrier]] * influence[carrier]
+
+
+PERSONADRIVE = Method(
+    name="personadrive",
+    summary="Mutated genes by their pathway partners that are outliers in similar patients (PersonaDrive).",
+    help=(
+        "In each carrier of a mutated gene, count the pathways that the gene shares with its network "
+        "neighbours whose expression is an outlier. A patient's score sums these counts over the carriers, "
+        "weighted by how alike their outliers are. A gene with no outlying neighbour in any carrier is not "
+        "listed. The authors use KEGG. The cohort ranking is a Condorcet vote of the patients."
+    ),
+    needs=("mutations", "expression", "network", "pathways"),
+    uses=(),
+    parameters=OutlierSettings,
+    function=_personadrive,
+)
