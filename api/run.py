@@ -71,17 +71,19 @@ def run(
     with executor(scheduler) as tasks:
         # A cluster takes the cohorts all at once; here one at a time is in memory.
         for group in [cohorts] if scheduler else [[each] for each in cohorts]:
-            jobs = {each: _prepare(workspace, each, request) for each in group}
-            for each in (each for each, job in jobs.items() if job is None):
-                account.notes.append(
-                    f"The run '{request.name}' of {each} is stored already. Nothing was changed."
-                )
-            account.notes += _complete(workspace, [job for job in jobs.values() if job], request, tasks)
+            prepared = [_prepare(workspace, each, request) for each in group]
+            account.notes += [
+                protocol.outcome(draft, False) for draft in prepared if isinstance(draft, protocol.Draft)
+            ]
+            account.notes += _complete(
+                workspace, [job for job in prepared if isinstance(job, _Job)], request, tasks
+            )
     return account
 
 
 @reading
-def _prepare(workspace: Workspace, cohort: str, request: _Request) -> _Job | None:
+def _prepare(workspace: Workspace, cohort: str, request: _Request) -> _Job | protocol.Draft:
+    """Only the draft, if that very run is stored already."""
     db, method = workspace.db, get_method(request.method)
     sources = choose_sources(db, cohort, (*method.needs, *method.uses), **request.named_inputs)
     parameters = {**request.settings, **({"bootstrap": request.bootstrap} if request.bootstrap else {})}
@@ -94,7 +96,7 @@ def _prepare(workspace: Workspace, cohort: str, request: _Request) -> _Job | Non
         seed=request.seed,
     )
     if protocol.identical(db, draft, replace=request.replace, drop_runs=request.drop_runs):
-        return None
+        return draft
     log.info("Running %s on %s.", method.name, ", ".join(map(str, sources.items)))
     with phase("pull"):
         return _Job(draft, pull_inputs(db, sources), pd.Index(list(catalog.members(db, cohort))))
@@ -130,7 +132,7 @@ def _complete(workspace: Workspace, jobs: list[_Job], request: _Request, tasks: 
                 "\n".join([f"{method.name} could rank nothing in {cohort}. Nothing was stored.", *account])
             )
         with phase("write"):
-            store_run(
+            stored = store_run(
                 workspace.db,
                 job.draft,
                 ranking,
@@ -139,7 +141,7 @@ def _complete(workspace: Workspace, jobs: list[_Job], request: _Request, tasks: 
                 replace=request.replace,
                 drop_runs=request.drop_runs,
             )
-        lines += [*account, f"Stored the run '{request.name}' of {cohort}."]
+        lines += [*account, protocol.outcome(job.draft, stored)]
     return lines
 
 

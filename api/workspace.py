@@ -2,11 +2,11 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
-from urllib.parse import urlsplit
 
 from drivergraph.cypher import protocol
 from drivergraph.cypher.database import Database
@@ -14,6 +14,8 @@ from drivergraph.cypher.schema import ensure_schema
 from drivergraph.model.errors import UsageError
 from drivergraph.server import settings
 from drivergraph.server.local import LocalServer
+
+_ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?/?")
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -55,10 +57,11 @@ class Workspace:
         return self._db or self._open(self._users_database())
 
     def _users_database(self) -> Database:
-        if "@" in urlsplit(self._uri or "").netloc:
+        # The address is not repeated in the message, as a wrong one may hold a password.
+        if not _ADDRESS.fullmatch(self._uri or ""):
             raise UsageError(
-                "DRIVERGRAPH_NEO4J_URI holds a login. Give only the address there, and the login in "
-                "DRIVERGRAPH_NEO4J_USERNAME and DRIVERGRAPH_NEO4J_PASSWORD."
+                "DRIVERGRAPH_NEO4J_URI cannot be used. Write it as bolt://HOST:PORT, neo4j://HOST:PORT or "
+                "neo4j+s://HOST, and give the login in DRIVERGRAPH_NEO4J_USERNAME and DRIVERGRAPH_NEO4J_PASSWORD."
             )
         advice = "Check that it is up, and DRIVERGRAPH_NEO4J_URI, _USERNAME, _PASSWORD and _DATABASE."
         return Database(self._uri or "", self._username, self._password, self._database, advice=advice)

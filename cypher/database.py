@@ -25,14 +25,13 @@ class Database:
         self.uri, self.user, self.password, self.name = uri, user, password, name
         self._advice = advice
         self._lock: neo4j.Transaction | None = None
-        with self._errors():
-            self._driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=(user, password),
-                connection_timeout=CONNECT_SECONDS,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
+        self._driver = neo4j.GraphDatabase.driver(
+            uri,
+            auth=(user, password),
+            connection_timeout=CONNECT_SECONDS,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
 
     def close(self) -> None:
         self._driver.close()
@@ -125,8 +124,6 @@ class Database:
             ) from None
         except exceptions.Neo4jError as error:
             raise self._refusal(error) from None
-        except exceptions.ConfigurationError as error:
-            raise UsageError(f"The address {self.uri} cannot be used: {error}. {self._advice}") from None
         except exceptions.DriverError as error:
             cause = str(error).splitlines()[0].rstrip(":.")
             raise ServerError(f"No connection to Neo4j at {self.uri}: {cause}. {self._advice}") from None

@@ -1,6 +1,7 @@
 """The files of one Neo4j under a home folder, and the Java commands that run on them."""
 
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -125,9 +126,7 @@ class Installation:
         lines = [
             line for log in logs if log.exists() for line in log.read_text(errors="replace").splitlines()
         ]
-        causes = [line for line in lines if line.startswith("Caused by")] or [
-            line for line in lines if "ERROR" in line
-        ]
+        causes = [line for line in lines if re.search("Exception|Error|ERROR", line) and line[0] != "\t"]
         return "\n".join(causes[-1:] or lines[-3:])
 
     def _java(self, *options: str) -> list[str]:

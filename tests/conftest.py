@@ -5,6 +5,7 @@ import pytest
 from graphs import Finished, emptied
 from hypothesis import settings
 
+import drivergraph
 from drivergraph.server.local import LocalServer
 from drivergraph.workspace import Workspace
 
@@ -46,6 +47,13 @@ def workspace(session_workspace):
     return emptied(session_workspace)
 
 
+@pytest.fixture
+def graph(workspace):
+    """The same empty graph, through the Python API."""
+    with drivergraph.DriverGraph(workspace.home) as graph:
+        yield graph
+
+
 @pytest.fixture(scope="module")
 def module_workspace(session_workspace):
     """A graph that is emptied once per module, for tests that share what they load."""
@@ -66,3 +74,23 @@ def cli(capsys):
         return done
 
     return call
+
+
+def pytest_addoption(parser):
+    parser.addoption("--forbid-skips", action="store_true", help="fail any test that skips")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _without_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _without_skip((yield), collector.config)
+
+
+def _without_skip(report, config):
+    if report.skipped and config.getoption("--forbid-skips"):
+        report.outcome, report.longrepr = "failed", f"may not skip here: {report.longrepr}"
+    return report
