@@ -1,0 +1,118 @@
+"""Gene names of any vintage, and ids, to approved symbols."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from drivergraph.loaders.cells import MISSING, each_distinct
+from drivergraph.model.reference import GeneNames
+
+GENE_COLUMNS = (
+    *("Hugo_Symbol", "gene_symbol", "symbol", "hgnc_symbol", "approved_symbol", "gene_name", "gene", "genes"),
+    *("gene_id", "ensembl_gene_id", "ensembl_id", "ensembl", "entrez_gene_id", "entrez_id", "entrez"),
+)
+GENE_ID_COLUMNS = ("entrez_gene_id", "entrez_id", "entrez", "locus_id", "ensembl_gene_id", "gene_id")
+
+# Earlier sources win. An id comes before an alias because a few aliases are bare numbers.
+_SOURCES = ("symbol", "entrez", "ensembl", "hgnc", "previous", "aliases", "uniprot")
+_NO_NAME = [*MISSING, "-", "--", "---", "?", "0", "Unknown", "UNKNOWN", "unknown", "NONE", "None"]
+_WITH_ID = r"^(\S+) \((\d+|ENSG[\d.]+|Unknown)\)$|^([^|]+)\|(\d+|ENSG[\d.]+)$"
+_VERSIONED = r"^(ENSG\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?$|^(\d+)\.0$|^([A-Z]\d[A-Z\d]{3}\d)-(?:\d+|PRO_\d+)$"
+
+# The symbols that a spreadsheet reads as a day of each month.
+_DATE_STEMS = {3: ("MARCH", "MARC"), 9: ("SEPT",), 10: ("OCT",), 12: ("DEC",)}
+_MONTHS = {"MAR": 3, "SEP": 9, "OCT": 10, "DEC": 12}
+_DATE = (
+    r"(?i)\d\d?[-. ]+(mar|sep|oct|dec)t?([- ]\d{2,4})?|(mar|sep|oct|dec)[- ]\d\d?"
+    r"|(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4})( 0?0:00(:00)?)?"
+)
+
+
+class Resolver:
+    """Resolves by approved symbol, previous symbol, alias or id, ignoring case, where that is unambiguous."""
+
+    def __init__(self, names: GeneNames | None) -> None:
+        self.names = names
+
+    def resolve(self, names: pd.Series) -> pd.Series:
+        """Approved symbols. An unknown or ambiguous name stays as written; a blank one becomes missing."""
+        return each_distinct(names, lambda distinct: self.explain(distinct)["gene"]).astype("str")
+
+    def explain(self, written: pd.Series, ids: pd.Series | None = None) -> pd.DataFrame:
+        """Per name, its `gene` and `how` it was found: symbol, id, renamed, date, ambiguous or unknown.
+
+        An id decides wherever the name beside it is not an approved symbol.
+        """
+        written = written.astype("str").str.strip().reset_index(drop=True)
+        ids = pd.Series(np.nan, index=written.index, dtype="str") if ids is None else ids
+        ids = ids.astype("str").reset_index(drop=True)
+        both = written.str.contains(r"[|)]") & written.str.fullmatch(_WITH_ID)
+        if both.any():
+            ids = ids.mask(both, written.str.replace(_WITH_ID, r"\2\4", regex=True))
+            written = written.mask(both, written.str.replace(_WITH_ID, r"\1\3", regex=True))
+        written, ids = written.mask(written.isin(_NO_NAME)), ids.mask(ids.isin(_NO_NAME))
+        found = self._find(written)
+        unsure = found.index[(found["how"] != "symbol") & ids.notna()]
+        if len(unsure):
+            by_id = self._find(ids[unsure]).dropna(subset="gene")
+            found.loc[by_id.index, "gene"] = by_id["gene"]
+            found.loc[by_id.index, "how"] = np.where(written[by_id.index].isna(), "id", "renamed")
+        unfound = written[found["gene"].isna()]
+        for row, date in unfound[unfound.str.fullmatch(_DATE)].items():
+            genes = self._find(pd.Series(_symbols_behind(date), dtype="str"))["gene"].dropna().unique()
+            found.loc[row] = [genes[0], "date"] if len(genes) == 1 else [np.nan, "ambiguous date"]
+        return found.assign(gene=found["gene"].fillna(written).fillna(ids), written=written.fillna(ids))
+
+    def _find(self, names: pd.Series) -> pd.DataFrame:
+        found = pd.DataFrame({"gene": np.nan, "how": "unknown"}, index=names.index, dtype="str")
+        if self.names is None or names.empty:
+            return found
+        keys, answers = self._lookup
+        upper = names.str.upper()
+        places = keys.get_indexer(upper)
+        rest = upper[places < 0].str.replace(_VERSIONED, r"\1\2\3", regex=True)
+        places[places < 0] = keys.get_indexer(rest)
+        return answers.take(places).set_axis(names.index)
+
+    @cached_property
+    def _lookup(self) -> tuple[pd.Index, pd.DataFrame]:
+        """Upper-case keys, and for each its gene and how; the last answer is for no key."""
+        assert self.names is not None
+        table = self.names.table
+        pieces, owners, levels = [], [], []
+        for level, source in enumerate(_SOURCES):
+            lists = pc.split_pattern(pa.array(table[source].astype("str"), pa.large_string()), "|")
+            pieces.append(pd.Series(pc.utf8_upper(pc.list_flatten(lists)), dtype="str"))
+            owners.append(np.asarray(pc.list_parent_indices(lists)))
+            levels.append(np.full(len(owners[-1]), level))
+        codes, keys = pd.factorize(pd.concat(pieces))
+        owner, source_of = np.concatenate(owners), np.concatenate(levels)
+        first = np.unique(codes, return_index=True)[1]
+        rival = (source_of == source_of[first][codes]) & (owner != owner[first][codes])
+        ambiguous = np.bincount(codes[rival], minlength=len(keys)) > 0
+        hows = pd.array(["symbol", "id", "id", "id", "renamed", "renamed", "id", "ambiguous", "unknown"], "str")
+        genes = np.append(np.where(ambiguous, -1, owner[first]), -1)
+        answers = {
+            "gene": table["symbol"].astype("str").array.take(genes, allow_fill=True),
+            "how": hows.take(np.append(np.where(ambiguous, -2, source_of[first]), -1)),
+        }
+        return keys, pd.DataFrame(answers)
+
+
+def _symbols_behind(date: str) -> list[str]:
+    """The gene symbols that a spreadsheet may have turned into this date."""
+    numbers = [int(number) for number in re.findall(r"\d+", date)]
+    if month := re.search("[A-Z]{3}", date.upper()):
+        readings = [(_MONTHS[month[0]], numbers[0])]
+    elif numbers[0] > 31:
+        # In some locales SEPT2 becomes the first of September 2002.
+        in_year = numbers[2] == 1 and 2000 < numbers[0] <= 2015
+        readings = [(numbers[1], numbers[2])] + [(numbers[1], numbers[0] - 2000)] * in_year
+    else:
+        readings = [(numbers[0], numbers[1]), (numbers[1], numbers[0])]
+    symbols = [f"{stem}{day}" for month_number, day in readings for stem in _DATE_STEMS.get(month_number, ())]
+    return ["SEP15" if symbol == "SEPT15" else symbol for symbol in symbols]

@@ -1,0 +1,175 @@
+"""One load in progress: its column choices, its gene names and its account."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from drivergraph.loaders.cells import key
+from drivergraph.loaders.files import Source, Text, name_of, open_texts
+from drivergraph.loaders.grid import Grid
+from drivergraph.loaders.names import Resolver
+from drivergraph.loaders.table import Columns, Header, Layout, Table, find_header, read_table
+from drivergraph.model.account import Account, Loaded
+from drivergraph.model.errors import InputError, UsageError, examples, unknown_name
+
+Data = TypeVar("Data")
+Guess = Callable[[Grid], Header | None]
+
+_NAME_NOTES = {
+    "renamed": "old or alternative gene names were updated",
+    "date": "gene names that a spreadsheet had turned into dates were repaired",
+    "ambiguous date": "gene names look like dates, cannot be repaired with certainty and are kept as written",
+    "ambiguous": "gene names fit several genes and are kept as written",
+    "unknown": "gene names are not in the name table and are kept as written",
+}
+
+
+class Reading:
+    def __init__(self, resolver: Resolver, columns: Columns | None = None) -> None:
+        self.resolver = resolver
+        self.columns = dict(columns or {})
+        self.tables: list[Table] = []
+        self.notes: list[str] = []
+        self._unused = set(self.columns)
+        self._roles = {"sheet"}
+        self._names: dict[str, set[str]] = defaultdict(set)
+
+    def choice(self, role: str) -> str | None:
+        """What the user gave as --column ROLE=NAME."""
+        self._unused.discard(role)
+        return self.columns.get(role)
+
+    def texts(self, source: Source) -> list[Text]:
+        """The source's sheets or members, narrowed by --column sheet=NAME."""
+        texts = open_texts(source)
+        wanted = self.columns.get("sheet")
+        if wanted and (chosen := [text for text in texts if text.part and wanted in text.part]):
+            self.choice("sheet")
+            return [text for text in chosen if text.part == wanted] or chosen
+        if not texts:
+            raise InputError(f"{name_of(source)} is empty.")
+        return texts
+
+    def text(self, source: Source) -> Text:
+        texts = self.texts(source)
+        _refuse_several(source, texts)
+        return texts[0]
+
+    def headers(
+        self, source: Source, layouts: Sequence[Layout], guess: Guess | None = None
+    ) -> list[tuple[Grid, Header]]:
+        """Each part of the source that has one of the layouts or, failing that, whose columns are guessed."""
+        self._roles.update(role for layout in layouts for role in layout.roles)
+        grids = [Grid(text) for text in self.texts(source)]
+        found = [(grid, header) for grid in grids if (header := find_header(grid, layouts, self.columns))]
+        if not found and guess:
+            found = [(grid, header) for grid in grids if (header := guess(grid))]
+        if not found:
+            raise _no_layout(grids[0], layouts, self.columns)
+        return found
+
+    def header(self, source: Source, layouts: Sequence[Layout], guess: Guess | None = None) -> tuple[Grid, Header]:
+        found = self.headers(source, layouts, guess)
+        _refuse_several(source, [grid.text for grid, _ in found])
+        return found[0]
+
+    def read(self, grid: Grid, header: Header) -> Table:
+        """Read a table without entering it in the account."""
+        for role, place in header.places.items():
+            if role in self.columns and key(self.columns[role]) == key(header.names[place]):
+                self.choice(role)
+        return read_table(grid, header)
+
+    def table(self, source: Source, layouts: Sequence[Layout], guess: Guess | None = None) -> Table:
+        return self.add(self.read(*self.header(source, layouts, guess)))
+
+    def add(self, table: Table) -> Table:
+        self.tables.append(table)
+        return table
+
+    def resolve(self, table: Table, role: str = "gene", ids: str = "gene_id") -> None:
+        """Turn the role's names into approved symbols, and set aside the rows that have none."""
+        names, known_ids = table[role].astype("category").cat, table[ids].astype("category").cat
+        step = len(known_ids.categories) + 1
+        if step == 1:
+            codes, pairs = names.codes.to_numpy(), np.append(np.arange(len(names.categories)) + 1, 0)
+            used = np.zeros(len(pairs), dtype=bool)
+            used[codes] = True
+            pairs = pairs * used
+        else:
+            name_codes = names.codes.to_numpy().astype(np.int64)
+            codes, pairs = pd.factorize((name_codes + 1) * step + known_ids.codes.to_numpy() + 1)
+        written, given = (
+            pd.Series(column.categories.astype("str").array.take(places - 1, allow_fill=True))
+            for column, places in ((names, pairs // step), (known_ids, pairs % step))
+        )
+        found = self.resolver.explain(written, given)
+        self._tally(found.dropna(subset="gene"))
+        gene_codes, genes = pd.factorize(found["gene"], sort=True)
+        table.rows[role] = pd.Categorical.from_codes(gene_codes.astype(np.int32)[codes], genes, validate=False)
+        shown = next((other for other in table.rows if other != role), role)
+        table.set_aside(table[role].isna(), "without a gene", shown)
+
+    def _tally(self, found: pd.DataFrame) -> None:
+        for how, rows in found[found["how"].isin(list(_NAME_NOTES))].groupby("how"):
+            changed = how in ("renamed", "date")
+            self._names[how].update((rows["written"] + " as " + rows["gene"] if changed else rows["gene"]).tolist())
+
+    def finish(self, data: Data) -> Loaded[Data]:
+        for role in sorted(self._unused):
+            if role not in self._roles:
+                raise unknown_name("column role", role, self._roles)
+            files = examples(table.name for table in self.tables)
+            raise UsageError(f"--column {role}={self.columns[role]} names nothing in {files}. Check the spelling.")
+        notes = [note for table in self.tables for note in table.notes] + self.notes
+        if self.resolver.names is None and self._names.pop("unknown", None):
+            notes.append(
+                "No name table is loaded, so gene names are kept as written and old symbols will not match "
+                "new ones. Load one first: `drivergraph fetch reference` or `drivergraph load genes FILE`."
+            )
+        for how, what in _NAME_NOTES.items():
+            if names := self._names.get(how):
+                notes.append(f"{len(names):,} {what}: {examples(sorted(names), 3)}.")
+        return Loaded(data, Account([table.account() for table in self.tables], notes))
+
+
+def refuse_empty(table: Table, what: str, fix: str = "") -> None:
+    if table.rows.empty:
+        raise InputError("\n".join([f"{table.name} holds no {what}. {fix}".strip(), *table.account().lines()]))
+
+
+def distinct_rows(table: Table, columns: Sequence[str]) -> pd.DataFrame:
+    """Set aside repeated rows, and return the rest as sorted plain columns."""
+    table.set_aside(table.rows.duplicated([role for role in columns if role in table]), "repeats", "gene")
+    rows = pd.DataFrame({role: table[role].array for role in columns})
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str"))
+    return rows.sort_values(list(columns), ignore_index=True)
+
+
+def _refuse_several(source: Source, texts: Sequence[Text]) -> None:
+    if len(texts) > 1:
+        raise InputError(
+            f"{name_of(source)} holds several tables: {examples([text.part for text in texts], 10)}. "
+            "Choose one with --column sheet=NAME."
+        )
+
+
+def _no_layout(grid: Grid, layouts: Sequence[Layout], columns: Columns) -> InputError:
+    if not grid.top:
+        return InputError(f"{grid.name} is empty.")
+    seen = {key(cell) for row in grid.top for cell in row.cells} - {""}
+
+    def lacking(layout: Layout) -> list[str]:
+        wanted = layout.required.items()
+        return [role for role, names in wanted if not seen & set(map(key, [columns.get(role, ""), *names]))]
+
+    nearest = min(reversed(layouts), key=lambda layout: (len(lacking(layout)) / len(layout.required)))
+    roles = lacking(nearest) or list(nearest.required)
+    wanted = " and ".join(f"{role} (such as '{columns.get(role, nearest.required[role][0])}')" for role in roles)
+    return InputError(
+        f"{grid.name} has no column for {wanted}. {grid.describe()} "
+        f"Name yours with {' '.join(f'--column {role}=NAME' for role in roles)}."
+    )
