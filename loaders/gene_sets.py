@@ -51,7 +51,9 @@ def read_gene_set(source: Source, resolver: Resolver, *, columns: Columns | None
     if "label" in table:
         _keep_positives(table)
     if "role" in table:
-        table.rows["role"] = each_distinct(table["role"], lambda role: role.str.lower().map(_ROLES).fillna(role))
+        table.rows["role"] = each_distinct(
+            table["role"], lambda role: role.str.lower().map(_ROLES).fillna(role)
+        )
     elif "oncogene" in table or "suppressor" in table:
         flags = _says(table["oncogene"], _YES) + 2 * _says(table["suppressor"], _YES).astype(int)
         table.rows["role"] = pd.Categorical.from_codes(flags - 1, ["oncogene", "TSG", "oncogene, TSG"])
@@ -67,7 +69,7 @@ def gene_table(source: Source, reading: Reading) -> Table:
         if table["pathway"].nunique() > 1:
             raise InputError(f"{table.name} holds several sets. Load it with `drivergraph load pathways`.")
     else:
-        table = reading.table(source, [_TABLE], _guess_list)
+        table = reading.table(source, [_TABLE], guess_list)
     if table.format == _LIST.name:
         columns = [table[role].astype("str").fillna("") for role in table.rows if role != "label"]
         table.explode("gene", columns[0].str.cat(columns[1:], sep=" ").str.findall(r"[^\s,;]+(?: \(\d+\))?"))
@@ -75,7 +77,7 @@ def gene_table(source: Source, reading: Reading) -> Table:
     return table
 
 
-def _guess_list(grid: Grid) -> Header | None:
+def guess_list(grid: Grid) -> Header | None:
     """Without a header: one name a line, names in a row, or names with a 0/1 label."""
     rows = grid.body
     if not rows:
@@ -85,7 +87,9 @@ def _guess_list(grid: Grid) -> Header | None:
         # A title has spaces, and R calls a lone column x or V1.
         names = [row for row in rows if " " not in row.cells[0] or row.cells[0].endswith(")")] or rows
         start = names[0].line - (names[0].cells[0] not in ("x", "V1"))
-        return Header(_LIST, start, [""] * width, {"gene": next(n for n, c in enumerate(names[0].cells) if c)})
+        return Header(
+            _LIST, start, [""] * width, {"gene": next(n for n, c in enumerate(names[0].cells) if c)}
+        )
     if width == 2 and all(row.cells[-1].lower() in _YES + _NO for row in rows):
         return Header(_LIST, rows[0].line - 1, ["", ""], {"gene": 0, "label": 1})
     if len(rows) == 1 and not any(is_number(cell) or key(cell) in _KEPT for cell in rows[0].cells):

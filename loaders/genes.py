@@ -45,7 +45,10 @@ def read_gene_table(
     source: Source, resolver: Resolver, *, columns: Columns | None = None
 ) -> Loaded[GeneNames] | Loaded[Covariates]:
     reading = Reading(resolver, columns)
-    table = reading.table(source, [_NAMES, _BY_HGNC_ID, _COVARIATES])
+    grid, header = reading.header(source, [_NAMES, _BY_HGNC_ID, _COVARIATES])
+    # HGNC adds columns at the end, and people append rows of a newer release.
+    grid.allows_long_rows = header.layout is not _COVARIATES and grid.separator == "\t"
+    table = reading.add(reading.read(grid, header))
     if table.format == _NAMES.name:
         return reading.finish(_names(table))
     return reading.finish(_covariates(table, reading))
@@ -79,14 +82,18 @@ def _covariates(table: Table, reading: Reading) -> Covariates:
             f"{table.name} has neither HGNC's columns (symbol, prev_symbol...) nor a column of numbers. "
             "A list of genes is loaded with `drivergraph load gene-set`."
         )
-    flags = [each_distinct(table[role], lambda text: text.str.lower()) == "true" for role in ("mane", "canonical")]
+    flags = [
+        each_distinct(table[role], lambda text: text.str.lower()) == "true" for role in ("mane", "canonical")
+    ]
     own_name = table["written"].astype("str") == table["gene"].astype("str")
     merit = 4 * own_name + 2 * flags[0] + flags[1]
     lesser = merit < merit.groupby(table["gene"]).transform("max")
     table.set_aside(lesser, "rows of a gene that has one under its own symbol or main transcript", "written")
     genes = table["gene"].astype("str")
     if repeated := sorted(set(genes[genes.duplicated()])):
-        table.notes.append(f"{len(repeated):,} genes have several rows and get the median: {examples(repeated)}.")
+        table.notes.append(
+            f"{len(repeated):,} genes have several rows and get the median: {examples(repeated)}."
+        )
     return Covariates(values[~lesser].groupby(genes).median().sort_index(axis="columns"))
 
 
@@ -103,5 +110,7 @@ def _numeric_columns(table: Table) -> pd.DataFrame:
             numbers = table.numbers(column)
             values[name] = np.where(np.isfinite(numbers), numbers, np.nan)
     if skipped:
-        table.notes.append(f"Columns that are not numeric covariates were left out: {examples(sorted(skipped))}.")
+        table.notes.append(
+            f"Columns that are not numeric covariates were left out: {examples(sorted(skipped))}."
+        )
     return pd.DataFrame(values, index=table.rows.index)

@@ -46,6 +46,7 @@ class Grid:
     def __init__(self, text: Text) -> None:
         self.text, self.name = text, text.name
         self.short_lines: list[int] = []
+        self.allows_long_rows = False
         self.top_lines = dict(islice(self._first_lines(), _TOP_COMMENTS))
         self.separator = _separator([line for line in self.top_lines.values() if not line.startswith("#")])
         rows = (Row(number, _split(line, self.separator)) for number, line in self.top_lines.items())
@@ -170,7 +171,8 @@ class Grid:
         line = first
         try:
             for cells in reader:
-                if any(map(str.strip, cells[width:])) and not cells[0].startswith("#"):
+                too_long = any(map(str.strip, cells[width:])) and not cells[0].startswith("#")
+                if too_long and not self.allows_long_rows:
                     raise InputError(
                         f"{self.name}, line {line}: the row has {len(cells)} cells and the table {width} "
                         f"columns. Put cells that contain {self.separator!r} in double quotes."

@@ -18,7 +18,9 @@ _HOTSPOTS = Layout(
         "tumours": ("n_tumours", "tumours", "tumors", "Mutation_Count", "tumor_count", "samples"),
     },
 )
-_SITE = r"^(?:p\.)?(?P<letter>[A-Za-z*]*)(?P<first>\d{1,6})(?:[-_][A-Z]?(?P<last>\d{1,6}))?(?:\.0|[A-Za-z_*]*)$"
+_SITE = (
+    r"^(?:p\.)?(?P<letter>[A-Za-z*]*)(?P<first>\d{1,6})(?:[-_][A-Z]?(?P<last>\d{1,6}))?(?:\.0|[A-Za-z_*]*)$"
+)
 
 
 def read_hotspots(source: Source, resolver: Resolver, *, columns: Columns | None = None) -> Loaded[Hotspots]:
@@ -39,5 +41,7 @@ def read_hotspots(source: Source, resolver: Resolver, *, columns: Columns | None
     table.rows = table.rows.sort_values("tumours", ascending=False, kind="stable")
     table.set_aside(table.rows.duplicated(["gene", "label"]), "further rows of one hotspot", "gene")
     refuse_empty(table, "hotspots")
-    sites = with_columns(table.rows.assign(residue=table["first"], last_residue=table["last"]), HOTSPOT_COLUMNS)
+    sites = with_columns(
+        table.rows.assign(residue=table["first"], last_residue=table["last"]), HOTSPOT_COLUMNS
+    )
     return reading.finish(Hotspots(sites.sort_values(["gene", "residue", "label"], ignore_index=True)))

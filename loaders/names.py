@@ -56,7 +56,7 @@ class Resolver:
             written = written.mask(both, written.str.replace(_WITH_ID, r"\1\3", regex=True))
         written, ids = written.mask(written.isin(_NO_NAME)), ids.mask(ids.isin(_NO_NAME))
         found = self._find(written)
-        unsure = found.index[(found["how"] != "symbol") & ids.notna()]
+        unsure = found.index[~found["how"].isin(["symbol", "id"]) & ids.notna()]
         if len(unsure):
             by_id = self._find(ids[unsure]).dropna(subset="gene")
             found.loc[by_id.index, "gene"] = by_id["gene"]
@@ -66,6 +66,13 @@ class Resolver:
             genes = self._find(pd.Series(_symbols_behind(date), dtype="str"))["gene"].dropna().unique()
             found.loc[row] = [genes[0], "date"] if len(genes) == 1 else [np.nan, "ambiguous date"]
         return found.assign(gene=found["gene"].fillna(written).fillna(ids), written=written.fillna(ids))
+
+    def share_of_genes(self, names: pd.Index) -> float:
+        """How many of the names are surely genes. An alias or a small number could as well name a sample."""
+        written = pd.Series(names, dtype="str")
+        how = self._find(written)["how"]
+        by_id = (how == "id") & ~written.str.fullmatch(r"\d{1,3}")
+        return float(((how == "symbol") | by_id | written.str.match(rf"ENSG\d|{_WITH_ID}")).mean())
 
     def _find(self, names: pd.Series) -> pd.DataFrame:
         found = pd.DataFrame({"gene": np.nan, "how": "unknown"}, index=names.index, dtype="str")
@@ -94,7 +101,9 @@ class Resolver:
         first = np.unique(codes, return_index=True)[1]
         rival = (source_of == source_of[first][codes]) & (owner != owner[first][codes])
         ambiguous = np.bincount(codes[rival], minlength=len(keys)) > 0
-        hows = pd.array(["symbol", "id", "id", "id", "renamed", "renamed", "id", "ambiguous", "unknown"], "str")
+        hows = pd.array(
+            ["symbol", "id", "id", "id", "renamed", "renamed", "id", "ambiguous", "unknown"], "str"
+        )
         genes = np.append(np.where(ambiguous, -1, owner[first]), -1)
         answers = {
             "gene": table["symbol"].astype("str").array.take(genes, allow_fill=True),

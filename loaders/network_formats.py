@@ -44,11 +44,19 @@ REACTOME_FI = Layout(
 CPDB = Layout(
     "CPDB", {"gene_a": ("interaction_participants__genename", "interaction_participants")}, _SCORE, ["score"]
 )
-SIF = Layout("SIF", {"gene_a": ("PARTICIPANT_A",), "gene_b": ("PARTICIPANT_B",), "type": ("INTERACTION_TYPE",)})
+SIF = Layout(
+    "SIF", {"gene_a": ("PARTICIPANT_A",), "gene_b": ("PARTICIPANT_B",), "type": ("INTERACTION_TYPE",)}
+)
 EDGES = Layout(
     "edge list",
     {
-        "gene_a": (*(stem + end for stem in _STEMS for end in "a1"), "source_genesymbol", "source", "from", "tf"),
+        "gene_a": (
+            *(stem + end for stem in _STEMS for end in "a1"),
+            "source_genesymbol",
+            "source",
+            "from",
+            "tf",
+        ),
         "gene_b": (*(stem + end for stem in _STEMS for end in "b2"), "target_genesymbol", "target", "to"),
     },
     _SCORE,
@@ -57,7 +65,9 @@ EDGES = Layout(
 LAYOUTS = (BIOGRID, HINT, REACTOME_FI, CPDB, SIF, EDGES)
 
 _RELATION = r"(?i)p[pdrmn]|gl|[a-z]+(-[a-z]+)+|interacts( with)?|binds|activates|inhibits|-[>|]"
-_COLUMN_NAME = r"(?i)V[12]|X[12]|[ab]|.*(gene|protein|node|source|target|partner|bait|prey|interactor)s?[ _.]?[12ab]?"
+_COLUMN_NAME = (
+    r"(?i)V[12]|X[12]|[ab]|.*(gene|protein|node|source|target|partner|bait|prey|interactor)s?[ _.]?[12ab]?"
+)
 
 
 def guess_layout(grid: Grid, resolver: Resolver) -> Header | None:
@@ -101,14 +111,18 @@ def _keep_human_physical(table: Table) -> None:
         human = where_distinct(table[taxon], lambda text: text.str.match(r"(taxid:)?9606\b"))
         table.set_aside(~human, "not between human proteins", taxon)
     genetic = r"(?i)genetic|synthetic|suppress|colocali[sz]ation"
-    table.set_aside(where_distinct(table["type"], lambda text: text.str.contains(genetic)), "not physical", "type")
+    table.set_aside(
+        where_distinct(table["type"], lambda text: text.str.contains(genetic)), "not physical", "type"
+    )
 
 
 def _prepare_mitab(table: Table) -> None:
     _keep_human_physical(table)
     table.set_aside(table["negative"] == "true", "reports that two proteins do not interact", "gene_a")
     for end in "ab":
-        ids, others, aliases = (table[f"{role}_{end}"].astype("str").fillna("") for role in ("gene", "alt", "alias"))
+        ids, others, aliases = (
+            table[f"{role}_{end}"].astype("str").fillna("") for role in ("gene", "alt", "alias")
+        )
         everything = ids + "|" + others + "|" + aliases
         accession = _first_match(
             everything, r"^(?:[^|]*\|)??uniprot(?:kb)?:([A-Z]\d[A-Z\d]{3,7}\d)\b", r"entrez[^:|]*:(\d+)"
@@ -152,9 +166,16 @@ def orient(table: Table) -> None:
     """Point Reactome FI's edges along their arrows. One with no arrow, or two, goes both ways."""
     arrow = table["direction"].astype("str").fillna("-")
     forward, backward = arrow.str.contains(r"[>|]$"), arrow.str.contains(r"^[<|]")
-    turns = [[ahead < back] if ahead != back else [False, True] for ahead, back in zip(forward, backward, strict=True)]
+    turns = [
+        [ahead < back] if ahead != back else [False, True]
+        for ahead, back in zip(forward, backward, strict=True)
+    ]
     table.explode("turned", pd.Series(turns, index=arrow.index, dtype=object))
-    first, second, turned = table["gene_a"].astype("str"), table["gene_b"].astype("str"), table["turned"].astype(bool)
+    first, second, turned = (
+        table["gene_a"].astype("str"),
+        table["gene_b"].astype("str"),
+        table["turned"].astype(bool),
+    )
     table.rows = table.rows.assign(gene_a=first.mask(turned, second), gene_b=second.mask(turned, first))
 
 

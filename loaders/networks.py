@@ -104,7 +104,11 @@ def _name_proteins(table: Table, info: Source, reading: Reading) -> Covariates |
     genes = proteins["gene"].astype("str")
     gene_of = genes.set_axis(proteins["protein"].astype("str"))
     for end in ENDS:
-        table.set_aside(~where_distinct(table[end], lambda ids: ids.isin(gene_of.index)), "with a protein that the info file lacks", end)
+        table.set_aside(
+            ~where_distinct(table[end], lambda ids: ids.isin(gene_of.index)),
+            "with a protein that the info file lacks",
+            end,
+        )
         table.rows[end] = each_distinct(table[end], lambda ids: ids.map(gene_of))
     refuse_empty(table, f"edge between proteins of {proteins.name}", "Use both files of one STRING version.")
     if "protein_size" not in proteins:
@@ -138,5 +142,9 @@ def _distinct_edges(table: Table, directed: bool) -> pd.DataFrame:
         edges["score"] = np.fmax.reduceat(table["score"].to_numpy()[order], starts)
     repeat = np.ones(len(pairs), dtype=bool)
     repeat[kept] = False
-    table.set_aside(repeat, "repeats of a pair, which keeps its highest score" if "score" in table else "repeats of a pair", "gene_a")
+    table.set_aside(
+        repeat,
+        "repeats of a pair, which keeps its highest score" if "score" in table else "repeats of a pair",
+        "gene_a",
+    )
     return edges

@@ -71,7 +71,9 @@ class Reading:
             raise _no_layout(grids[0], layouts, self.columns)
         return found
 
-    def header(self, source: Source, layouts: Sequence[Layout], guess: Guess | None = None) -> tuple[Grid, Header]:
+    def header(
+        self, source: Source, layouts: Sequence[Layout], guess: Guess | None = None
+    ) -> tuple[Grid, Header]:
         found = self.headers(source, layouts, guess)
         _refuse_several(source, [grid.text for grid, _ in found])
         return found[0]
@@ -109,21 +111,27 @@ class Reading:
         found = self.resolver.explain(written, given)
         self._tally(found.dropna(subset="gene"))
         gene_codes, genes = pd.factorize(found["gene"], sort=True)
-        table.rows[role] = pd.Categorical.from_codes(gene_codes.astype(np.int32)[codes], genes, validate=False)
+        table.rows[role] = pd.Categorical.from_codes(
+            gene_codes.astype(np.int32)[codes], genes, validate=False
+        )
         shown = next((other for other in table.rows if other != role), role)
         table.set_aside(table[role].isna(), "without a gene", shown)
 
     def _tally(self, found: pd.DataFrame) -> None:
         for how, rows in found[found["how"].isin(list(_NAME_NOTES))].groupby("how"):
             changed = how in ("renamed", "date")
-            self._names[how].update((rows["written"] + " as " + rows["gene"] if changed else rows["gene"]).tolist())
+            self._names[how].update(
+                (rows["written"] + " as " + rows["gene"] if changed else rows["gene"]).tolist()
+            )
 
     def finish(self, data: Data) -> Loaded[Data]:
         for role in sorted(self._unused):
             if role not in self._roles:
                 raise unknown_name("column role", role, self._roles)
             files = examples(table.name for table in self.tables)
-            raise UsageError(f"--column {role}={self.columns[role]} names nothing in {files}. Check the spelling.")
+            raise UsageError(
+                f"--column {role}={self.columns[role]} names nothing in {files}. Check the spelling."
+            )
         notes = [note for table in self.tables for note in table.notes] + self.notes
         if self.resolver.names is None and self._names.pop("unknown", None):
             notes.append(
@@ -138,7 +146,9 @@ class Reading:
 
 def refuse_empty(table: Table, what: str, fix: str = "") -> None:
     if table.rows.empty:
-        raise InputError("\n".join([f"{table.name} holds no {what}. {fix}".strip(), *table.account().lines()]))
+        raise InputError(
+            "\n".join([f"{table.name} holds no {what}. {fix}".strip(), *table.account().lines()])
+        )
 
 
 def distinct_rows(table: Table, columns: Sequence[str]) -> pd.DataFrame:
@@ -166,9 +176,11 @@ def _no_layout(grid: Grid, layouts: Sequence[Layout], columns: Columns) -> Input
         wanted = layout.required.items()
         return [role for role, names in wanted if not seen & set(map(key, [columns.get(role, ""), *names]))]
 
-    nearest = min(reversed(layouts), key=lambda layout: (len(lacking(layout)) / len(layout.required)))
+    nearest = min(reversed(layouts), key=lambda layout: len(lacking(layout)) / len(layout.required))
     roles = lacking(nearest) or list(nearest.required)
-    wanted = " and ".join(f"{role} (such as '{columns.get(role, nearest.required[role][0])}')" for role in roles)
+    wanted = " and ".join(
+        f"{role} (such as '{columns.get(role, nearest.required[role][0])}')" for role in roles
+    )
     return InputError(
         f"{grid.name} has no column for {wanted}. {grid.describe()} "
         f"Name yours with {' '.join(f'--column {role}=NAME' for role in roles)}."

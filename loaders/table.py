@@ -173,7 +173,9 @@ def _header(grid: Grid, row: Row, layout: Layout, columns: Columns) -> Header:
             places[role] = place
     for role in layout.required:
         if role not in places:
-            raise InputError(f"{grid.name}, line {row.line}: name a column for {role} with --column {role}=NAME.")
+            raise InputError(
+                f"{grid.name}, line {row.line}: name a column for {role} with --column {role}=NAME."
+            )
         if names.count(names[places[role]]) > 1:
             raise InputError(
                 f"{grid.name}, line {row.line}: two columns are named '{names[places[role]]}'. Rename one."

@@ -1,0 +1,107 @@
+"""Joining two parts of a cohort. What both hold must agree: nothing is overwritten."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from drivergraph.model.cohort import SAMPLE_COLUMNS, Cohort
+from drivergraph.model.errors import ConflictError, InputError, examples
+from drivergraph.model.fingerprint import fingerprint
+from drivergraph.model.mutations import with_columns
+from drivergraph.model.profiles import Expression
+
+
+def extended(base: Cohort, new: Cohort) -> Cohort:
+    both = pd.concat([base.samples, new.samples])
+    if torn := sorted(both["id"][both.groupby("id")["kind"].transform("nunique") > 1]):
+        raise _conflict("kind, tumour or normal,", sorted(set(torn)))
+    if torn := [name for name in new.panels if base.panels.get(name, new.panels[name]) != new.panels[name]]:
+        raise _conflict("list of genes", torn)
+    rules = {
+        **dict.fromkeys(("patient", "kind", "priority", "panel"), "first"),
+        "sequenced": "any",
+        "copy_number": "any",
+    }
+    return Cohort(
+        samples=with_columns(both.groupby("id", as_index=False).agg(rules), SAMPLE_COLUMNS),
+        mutations=_joined_rows(base, new, "mutations", "sequenced"),
+        expression=joined_expression(base.expression, new.expression),
+        normal=joined_expression(base.normal, new.normal),
+        copy_changes=_joined_rows(base, new, "copy_changes", "copy_number"),
+        clinical=joined_clinical([base.clinical, new.clinical]),
+        panels={**base.panels, **new.panels},
+    )
+
+
+def _conflict(what: str, names: Sequence[str]) -> ConflictError:
+    return ConflictError(
+        f"The files give another {what} than the one already read for {examples(names)}. "
+        "--append only adds: to change a cohort, load all of its files with --replace."
+    )
+
+
+def _joined_rows(base: Cohort, new: Cohort, table: str, flag: str) -> pd.DataFrame:
+    old_rows, new_rows = getattr(base, table), getattr(new, table)
+    twice = set(base.samples["id"][base.samples[flag]]) & set(new.samples["id"][new.samples[flag]])
+    again = [rows[rows["sample"].isin(twice)].reset_index(drop=True) for rows in (old_rows, new_rows)]
+    if twice and fingerprint(again[0]) != fingerprint(again[1]):
+        raise _conflict(
+            f"set of {table.replace('_', ' ')}",
+            sorted(set(pd.concat(again).drop_duplicates(keep=False)["sample"])),
+        )
+    rows = pd.concat([old_rows, new_rows[~new_rows["sample"].isin(twice)]])
+    return rows.sort_values("sample", kind="stable", ignore_index=True)
+
+
+def joined_expression(first: Expression | None, second: Expression | None) -> Expression | None:
+    """A gene that only one of them has is missing in the other's samples."""
+    if first is None or second is None:
+        one = first or second
+        return one and Expression(one.values.sort_index(axis="columns"), one.scale)
+    require_one_scale(first, second)
+    twice = first.values.columns.intersection(second.values.columns)
+    left, right = first.values[twice].align(second.values[twice])
+    if len(torn := twice[[not np.array_equal(left[one], right[one], equal_nan=True) for one in twice]]):
+        raise _conflict("expression profile", list(torn))
+    values = pd.concat([first.values, second.values.drop(columns=twice)], axis="columns").astype(np.float32)
+    return Expression(values.sort_index().sort_index(axis="columns"), first.scale)
+
+
+def require_one_scale(first: Expression, second: Expression) -> None:
+    if first.scale != second.scale:
+        raise InputError(
+            f"The expression of {first.values.columns[0]} and others is on the scale '{first.scale}', and that of "
+            f"{second.values.columns[0]} and others on '{second.scale}', so they cannot be compared. "
+            "If both are on one scale, state it with --expression-scale."
+        )
+
+
+def joined_clinical(tables: Sequence[pd.DataFrame], notes: list[str] | None = None) -> pd.DataFrame:
+    """Where tables disagree, the first wins and `notes` says so; without `notes` that is a conflict."""
+    tables = [table for table in tables if len(table)]
+    if len(tables) < 2:
+        return tables[0].sort_index(axis="columns") if tables else pd.DataFrame()
+    patients = pd.Index(sorted({one for table in tables for one in table.index}), dtype="str", name="patient")
+    columns = {}
+    for name in sorted({name for table in tables for name in table}):
+        parts = [table[name].dropna() for table in tables if name in table]
+        if (
+            len(
+                {
+                    pd.api.types.is_string_dtype(part) or (pd.api.types.is_bool_dtype(part) and "bool")
+                    for part in parts
+                }
+            )
+            > 1
+        ):
+            parts = [part.astype("str") for part in parts]
+        values = pd.concat(parts)
+        if len(torn := values.index[values.groupby(level=0).transform("nunique") > 1].unique()):
+            if notes is None:
+                raise _conflict(f"value of {name}", list(torn))
+            notes.append(
+                f"The clinical tables disagree on {name} for {examples(torn, 3)}; the first one counts."
+            )
+        columns[name] = values[~values.index.duplicated()].reindex(patients)
+    return pd.DataFrame(columns, index=patients)
