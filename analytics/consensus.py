@@ -1,14 +1,61 @@
 """Votes that merge ranked lists: patients' lists into a cohort's, or several runs' into one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from drivergraph.analytics.evaluation.ties import merit
+from drivergraph.analytics.ranks import mark_mutated, rank_calls, rank_genes
+from drivergraph.model.errors import InputError, UsageError, unknown_name
+from drivergraph.model.evaluation import Rule
+from drivergraph.model.profiles import Profiles
+from drivergraph.model.ranking import TOP_STORED, Ranking
 
 UNMUTATED_PENALTY = 0.85
+
+
+def merge_runs(
+    runs: Mapping[str, Ranking],
+    profiles: Profiles,
+    rule: Rule = "borda",
+    *,
+    all_genes: bool = False,
+    by_patients: bool = False,
+) -> Ranking:
+    """The runs vote on each patient's mutated genes or, with `all_genes`, on all that they stored.
+
+    The cohort's ranking is a vote of the runs' own or, with `by_patients`, of the merged lists.
+    """
+    rules = {"borda": borda, "condorcet": condorcet}
+    if rule not in rules:
+        raise unknown_name("rule", rule, rules)
+    if len(runs) < (1 if by_patients else 2):
+        raise UsageError(
+            "A consensus needs two or more runs, each named with --run; or one with --by-patients."
+        )
+    vote = rules[rule]
+    lists = _ballots({name: run.calls for name, run in runs.items()}, ["patient"])
+    if not all_genes:
+        lists = lists.merge(profiles.mutated)
+    if lists.empty and (by_patients or any(len(run.calls) for run in runs.values())):
+        raise InputError("These runs rank no patient's mutated gene. Vote on the others with --all-genes.")
+    calls = mark_mutated(rank_calls(vote(lists, "run", ["patient"])), profiles)
+    calls = calls[(calls["rank"] <= TOP_STORED) | calls["mutated"].fillna(False)].reset_index(drop=True)
+    genes = vote(calls) if by_patients else vote(_ballots({n: run.genes for n, run in runs.items()}), "run")
+    voters = lists.groupby("patient")["run"].nunique()
+    note = (
+        f"{len(voters):,} patients have a merged list; all the runs voted on {(voters == len(runs)).sum():,}."
+    )
+    return Ranking(calls, rank_genes(genes), notes=[note])
+
+
+def _ballots(tables: Mapping[str, pd.DataFrame], within: Sequence[str] = ()) -> pd.DataFrame:
+    return pd.concat(
+        table[[*within, "gene"]].assign(run=name, score=merit(table, within))
+        for name, table in tables.items()
+    )
 
 
 def borda(ballots: pd.DataFrame, voter: str = "patient", within: Sequence[str] = ()) -> pd.DataFrame:

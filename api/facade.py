@@ -6,7 +6,21 @@ from typing import ParamSpec
 
 import pandas as pd
 
-from drivergraph import demo, inventory, load, pools, query, results, run, service
+from drivergraph import (
+    carriers,
+    consensus,
+    demo,
+    evaluate,
+    inventory,
+    load,
+    pools,
+    query,
+    results,
+    run,
+    service,
+    stats,
+    sweep,
+)
 from drivergraph.model.rows import Rows
 from drivergraph.workspace import Workspace
 
@@ -43,6 +57,17 @@ class DriverGraph(Workspace):
     drivers = _framed(results.drivers)
     genes = _framed(results.genes)
     query = _framed(query.query)
+
+    evaluate = evaluate.evaluate
+    evaluation = evaluate.evaluation
+    consensus = consensus.consensus
+    sweep = sweep.sweep
+    enrichment = stats.enrichment
+    overlap = stats.overlap
+    rare = stats.rare
+    novel = stats.novel
+    cooccurrence = carriers.cooccurrence
+    survival = carriers.survival
 
     list = _framed(inventory.inventory)
     describe = inventory.describe

@@ -1,4 +1,11 @@
-"""What an evaluation returns."""
+"""What evaluations, sweeps and cohort statistics return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 RANDOM = "random"
 DEGREE = "degree"
@@ -6,3 +13,46 @@ FREQUENCY = "frequency"
 FREQUENCY_X_DEGREE = "frequency x degree"
 BASELINES = (RANDOM, DEGREE, FREQUENCY, FREQUENCY_X_DEGREE)
 CEILING = "ceiling"
+
+Protocol = Literal["patients", "personadrive", "lists", "genes"]
+ShortLists = Literal["drop", "carry"]
+Join = Literal["union", "intersection"]
+Background = Literal["ranked", "network", "mutated"]
+Rule = Literal["borda", "condorcet"]
+
+DEFAULT_KS = (1, 3, 5)
+MIN_MUTATED = 5
+DEFAULT_LIST_SIZE = 100
+RARE_FREQUENCY = 0.05
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The known drivers to judge by. `name` says how they were chosen."""
+
+    name: str
+    genes: frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Both tables start with the column run, which also names the baselines. `curves` is what a plot draws.
+
+    Show the `notes` with them: they say who was judged, and whether a run beat the baselines.
+    """
+
+    protocol: Protocol
+    truth: str
+    table: "pd.DataFrame"
+    curves: "pd.DataFrame"
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Survival:
+    """`table` has a row per gene; `curves` has gene, group, time, survival, low, high and censored."""
+
+    table: "pd.DataFrame"
+    curves: "pd.DataFrame"
+    time: str
+    notes: Sequence[str]

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 from drivergraph.analytics.evaluation.baselines import baseline_scores
 from drivergraph.analytics.evaluation.ties import expected_hits, merit
 from drivergraph.model.errors import InputError
+from drivergraph.model.evaluation import DEFAULT_KS, MIN_MUTATED
 from drivergraph.model.network import Network, positions
 from drivergraph.model.profiles import Profiles
-
-MIN_MUTATED = 5
-DEFAULT_KS = (1, 3, 5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +55,13 @@ class Candidates:
         np.fmax.at(merits, pair[pair >= 0], merit(calls[pair >= 0], ["patient"]))
         return self._hits(merits, depth)
 
-    def baseline_hits(self, profiles: Profiles, network: Network | None, depth: int) -> dict[str, Hits]:
+    def compare(
+        self, runs: Mapping[str, pd.DataFrame], profiles: Profiles, network: Network | None, depth: int
+    ) -> dict[str, Hits]:
+        """The hits of each run's calls, then of the baselines and the ceiling."""
         scores = baseline_scores(self.genes, profiles, network, self.truth)
-        return {name: self._hits(scores[name].to_numpy()[self._gene], depth) for name in scores}
+        hits = {name: self.hits(calls, depth) for name, calls in runs.items()}
+        return hits | {name: self._hits(scores[name].to_numpy()[self._gene], depth) for name in scores}
 
     def _hits(self, merits: NDArray[np.float64], depth: int) -> Hits:
         ranked = ~np.isnan(merits)
@@ -75,7 +77,7 @@ def eligible_pairs(profiles: Profiles, min_mutated: int = MIN_MUTATED) -> pd.Dat
     if pairs.empty:
         raise InputError(
             f"No patient has {min_mutated} or more non-silently mutated genes. Lower --min-mutated, "
-            "or judge the cohort's genes with --table lists or --table genes."
+            "or judge the cohort's genes with --protocol lists or --protocol genes."
         )
     return pairs
 
@@ -101,8 +103,7 @@ def precision_table(
 ) -> pd.DataFrame:
     """Mean precision at each k, in one row per run's calls and per baseline, all on the same patients."""
     candidates = Candidates(ranked_by_all(eligible_pairs(profiles), runs), truth)
-    hits = {name: candidates.hits(calls, max(ks)) for name, calls in runs.items()}
-    hits |= candidates.baseline_hits(profiles, network, max(ks))
+    hits = candidates.compare(runs, profiles, network, max(ks))
     means = [one.precision.mean(axis=0)[np.array(ks) - 1] for one in hits.values()]
     table = pd.DataFrame(means, index=pd.Index(list(hits), name="run"), columns=[f"P@{k}" for k in ks])
     return table.assign(patients=len(candidates.patients))

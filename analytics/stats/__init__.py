@@ -1,0 +1,1 @@
+"""Statistics on a cohort's drivers."""

@@ -1,0 +1,101 @@
+"""Statistics on who carries which driver: co-occurrence and survival."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+import pandas as pd
+
+from drivergraph.analytics.method import lacking
+from drivergraph.analytics.stats.carriers import commonly_mutated
+from drivergraph.choose import choose_run
+from drivergraph.cypher import catalog
+from drivergraph.cypher.cohort_reader import Part, read_cohort
+from drivergraph.cypher.genes import read_gene_names
+from drivergraph.cypher.runs import read_ranked_genes
+from drivergraph.judging import Names, as_list, check_plot, with_notes
+from drivergraph.loaders.names import Resolver
+from drivergraph.model.errors import UsageError
+from drivergraph.model.profiles import Profiles
+from drivergraph.workspace import Workspace, reading
+
+
+class Genes(TypedDict, total=False):
+    """The genes in `gene`, or else a run's best `top` among those with `min_carriers`."""
+
+    gene: Names
+    run: str | None
+    top: int
+    min_carriers: int
+
+
+def cooccurrence(
+    workspace: Workspace,
+    cohort: str,
+    *,
+    stratify: str | None = None,
+    plot: str | Path | None = None,
+    **which: Unpack[Genes],
+) -> pd.DataFrame:
+    """Which pairs of genes are mutated together more, or less, often than their carriers' burden explains."""
+    from drivergraph.analytics.stats.cooccurrence import cooccurrence as test_pairs
+
+    check_plot(plot)
+    profiles, genes = _pull(workspace, cohort, ["clinical"] if stratify else [], **which)
+    table = test_pairs(profiles, genes, stratify=stratify)
+    if plot:
+        from drivergraph.reports.stats_plots import cooccurrence_plot
+
+        cooccurrence_plot(table).save(plot)
+    strata = f"like burden and the same {stratify}" if stratify else "like burden"
+    return with_notes(table, [f"{len(table):,} pairs are tested among patients of {strata}."])
+
+
+def survival(
+    workspace: Workspace,
+    cohort: str,
+    *,
+    time: str | None = None,
+    event: str | None = None,
+    plot: str | Path | None = None,
+    **which: Unpack[Genes],
+) -> pd.DataFrame:
+    """Unadjusted survival of each gene's carriers against the other sequenced patients."""
+    from drivergraph.analytics.stats.survival import survival as test_survival
+
+    check_plot(plot)
+    result = test_survival(*_pull(workspace, cohort, ["clinical"], **which), time=time, event=event)
+    if plot:
+        from drivergraph.reports.stats_plots import survival_plot
+
+        survival_plot(result).save(plot)
+    return with_notes(result.table, result.notes)
+
+
+@reading
+def _pull(
+    workspace: Workspace,
+    cohort: str,
+    also: Collection[Part],
+    *,
+    gene: Names = None,
+    run: str | None = None,
+    top: int = 20,
+    min_carriers: int = 5,
+) -> tuple[Profiles, list[str]]:
+    if gene and run:
+        raise UsageError("Give --gene or --run, not both.")
+    if top < 1:
+        raise UsageError("--top must be at least 1.")
+    db = workspace.db
+    item = catalog.require(db, "cohort", cohort)
+    profiles = read_cohort(db, item, ["nonsilent", *also]).profiles()
+    if not len(profiles.sequenced):
+        raise lacking("This statistic", "mutations")
+    if not gene:
+        ranked = read_ranked_genes(db, choose_run(db, cohort, run), columns=[])
+        return profiles, commonly_mutated(ranked, profiles, top, min_carriers)
+    named = pd.Series(as_list(gene), dtype="str")
+    if not named.isin(profiles.frequency.index).all():
+        named = Resolver(read_gene_names(db, simulated=item.simulated)).resolve(named)
+    return profiles, list(named)

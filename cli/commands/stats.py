@@ -1,0 +1,194 @@
+"""stats."""
+
+from typing import Annotated
+
+import typer
+
+from drivergraph.cli import judging, options
+from drivergraph.cli.output import show
+from drivergraph.cli.session import open_workspace
+from drivergraph.model.evaluation import DEFAULT_LIST_SIZE, RARE_FREQUENCY, Background
+
+commands = typer.Typer()
+stats = typer.Typer(help="Enrichment, overlap, rare and novel drivers, co-occurrence and survival.")
+commands.add_typer(stats, name="stats", no_args_is_help=True)
+
+Patient = Annotated[str | None, typer.Option(help="Only this patient's list.")]
+Top = Annotated[int, typer.Option(min=1, help="How many of the best genes.")]
+Genes = Annotated[list[str] | None, typer.Option("--gene", help="Repeat for each. Default: the run's best.")]
+MinCarriers = Annotated[int, typer.Option(min=1, help="Pass over a run's genes with fewer carriers.")]
+
+
+@stats.command()
+def enrichment(
+    cohort: options.CohortName,
+    run: judging.Runs = None,
+    pathways: options.PathwaysName = None,
+    patient: Patient = None,
+    top: Top = DEFAULT_LIST_SIZE,
+    rare: Annotated[bool, typer.Option("--rare", help="Test the genes that `stats rare` finds.")] = False,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SET", help="Leave out these known drivers, to test novel ones."),
+    ] = None,
+    background: Annotated[
+        Background | None,
+        typer.Option(help="What the list was drawn from. Default: all that the run ranked."),
+    ] = None,
+    network: Annotated[
+        str | None, typer.Option(help="With --background network. Default: the run's.")
+    ] = None,
+    min_size: Annotated[int, typer.Option(min=1, help="Test pathways with this many background genes.")] = 5,
+    ease: Annotated[
+        bool, typer.Option("--ease", help="Take one from each overlap, a stricter test.")
+    ] = False,
+    plot: judging.PlotFile = None,
+    form: options.Format = None,
+) -> None:
+    """Find the pathways that are rich in a run's best genes."""
+    from drivergraph import stats as use_case
+
+    with open_workspace() as workspace:
+        table = use_case.enrichment(
+            workspace,
+            cohort,
+            run=run,
+            pathways=pathways,
+            patient=patient,
+            top=top,
+            rare=rare,
+            exclude=exclude,
+            background=background,
+            network=network,
+            min_size=min_size,
+            ease=ease,
+            plot=plot,
+        )
+    show(table, form)
+
+
+@stats.command()
+def overlap(
+    cohort: options.CohortName,
+    run: Annotated[list[str], typer.Option("--run", help="Repeat for each.")],
+    truth: Annotated[list[str] | None, typer.Option(metavar="SET", help="Count only these genes.")] = None,
+    novel: Annotated[bool, typer.Option("--novel", help="Count only genes outside the truth.")] = False,
+    top: judging.ListSize = None,
+    where: judging.Where = None,
+    join: judging.Joined = "union",
+    plot: judging.PlotFile = None,
+    form: options.Format = None,
+) -> None:
+    """Count the genes that each combination of runs shares, as in an UpSet plot."""
+    from drivergraph import stats as use_case
+
+    with open_workspace() as workspace:
+        table = use_case.overlap(
+            workspace, cohort, run, truth=truth, novel=novel, top=top, where=where, join=join, plot=plot
+        )
+    show(table, form)
+
+
+@stats.command()
+def rare(
+    cohort: options.CohortName,
+    run: options.RunName = None,
+    patient: Patient = None,
+    top: Annotated[
+        int, typer.Option(min=1, help="How many of each patient's best genes.")
+    ] = DEFAULT_LIST_SIZE,
+    max_frequency: Annotated[
+        float, typer.Option(help="The share of patients that is rare.")
+    ] = RARE_FREQUENCY,
+    form: options.Format = None,
+) -> None:
+    """List genes that rank high for a patient but are seldom mutated in the cohort."""
+    from drivergraph import stats as use_case
+
+    with open_workspace() as workspace:
+        table = use_case.rare(
+            workspace, cohort, run=run, patient=patient, top=top, max_frequency=max_frequency
+        )
+    show(table, form)
+
+
+@stats.command()
+def novel(
+    cohort: options.CohortName,
+    truth: judging.Truth,
+    run: options.RunName = None,
+    top: Top = DEFAULT_LIST_SIZE,
+    where: judging.Where = None,
+    join: judging.Joined = "union",
+    form: options.Format = None,
+) -> None:
+    """List the cohort's best genes that are not known drivers."""
+    from drivergraph import stats as use_case
+
+    with open_workspace() as workspace:
+        show(use_case.novel(workspace, cohort, truth, run=run, top=top, where=where, join=join), form)
+
+
+@stats.command()
+def cooccurrence(
+    cohort: options.CohortName,
+    gene: Genes = None,
+    run: options.RunName = None,
+    top: Top = 20,
+    min_carriers: MinCarriers = 5,
+    stratify: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Also compare only within this clinical column's values."),
+    ] = None,
+    plot: judging.PlotFile = None,
+    form: options.Format = None,
+) -> None:
+    """Test pairs of drivers for co-occurrence and exclusivity, allowing for burden."""
+    from drivergraph import carriers
+
+    with open_workspace() as workspace:
+        table = carriers.cooccurrence(
+            workspace,
+            cohort,
+            gene=gene,
+            run=run,
+            top=top,
+            min_carriers=min_carriers,
+            stratify=stratify,
+            plot=plot,
+        )
+    show(table, form)
+
+
+@stats.command()
+def survival(
+    cohort: options.CohortName,
+    gene: Genes = None,
+    run: options.RunName = None,
+    top: Top = 20,
+    min_carriers: MinCarriers = 5,
+    time: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Time of follow-up. Default: overall survival's.")
+    ] = None,
+    event: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="1 for an event, 0 if censored.")
+    ] = None,
+    plot: judging.PlotFile = None,
+    form: options.Format = None,
+) -> None:
+    """Compare the survival of each driver's carriers with the rest, unadjusted."""
+    from drivergraph import carriers
+
+    with open_workspace() as workspace:
+        table = carriers.survival(
+            workspace,
+            cohort,
+            gene=gene,
+            run=run,
+            top=top,
+            min_carriers=min_carriers,
+            time=time,
+            event=event,
+            plot=plot,
+        )
+    show(table, form)

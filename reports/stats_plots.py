@@ -1,0 +1,151 @@
+"""Figures of the cohort statistics."""
+
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from drivergraph.model.errors import InputError
+from drivergraph.model.evaluation import Survival
+from drivergraph.reports.figures import (
+    BLACK,
+    BLUE,
+    GREY,
+    LIGHT_GREY,
+    PAGE_WIDTH,
+    VERMILLION,
+    Plot,
+    new_figure,
+    styled,
+)
+
+_FDR = 0.05
+_PATHWAYS, _COMBINATIONS, _CURVES = 10, 25, 6
+_STRONGEST = 5  # the -log10 p at which a pair's colour is full
+
+
+def _strength(p: pd.Series) -> pd.Series:
+    return -np.log10(p.clip(lower=np.finfo(float).tiny))
+
+
+def _refuse_empty(table: pd.DataFrame) -> None:
+    if table.empty:
+        raise InputError("The table is empty, so there is nothing to draw. Leave out --plot.")
+
+
+@styled
+def enrichment_plot(table: pd.DataFrame) -> Plot:
+    """The best ten pathways of each run."""
+    _refuse_empty(table)
+    best = table.groupby("run", sort=False).head(_PATHWAYS)
+    runs = best.groupby("run", sort=False)
+    figure = new_figure(PAGE_WIDTH, 0.7 + 0.35 * len(runs) + 0.19 * len(best))
+    grid = figure.subplots(len(runs), sharex=True, squeeze=False, height_ratios=runs.size().tolist())
+    for axes, (run, rows) in zip(grid.flat, runs, strict=True):
+        colours = [BLUE if fdr < _FDR else GREY for fdr in rows["fdr"]]
+        bars = axes.barh(range(len(rows)), _strength(rows["p"]), color=colours)
+        axes.bar_label(
+            bars, [f"{row.hits} of {row.size}" for row in rows.itertuples()], padding=2, fontsize=7
+        )
+        names = [name if len(name) <= 60 else f"{name[:59]}…" for name in rows["pathway"]]
+        axes.set_yticks(range(len(rows)), names)
+        axes.set(title=run, ylim=(len(rows) - 0.4, -0.6))
+        axes.margins(x=0.15)
+    axes.set_xlabel("-log10 p")
+    key = [Patch(color=BLUE, label=f"FDR below {_FDR}"), Patch(color=GREY, label="not significant")]
+    figure.legend(handles=key, loc="outside lower right", ncols=2)
+    return Plot(figure, best)
+
+
+@styled
+def overlap_plot(table: pd.DataFrame, counted: str = "Genes") -> Plot:
+    """An UpSet plot: a bar per run for its total, and one per combination for the genes of just those runs."""
+    _refuse_empty(table)
+    runs, shown = list(table.columns[1:-1]), table.head(_COMBINATIONS)
+    figure = new_figure(min(PAGE_WIDTH, 3.2 + 0.25 * len(shown)), 2.2 + 0.22 * len(runs))
+    (corner, counts), (totals, dots) = figure.subplots(
+        2, 2, sharex="col", width_ratios=[1, 1 + 0.2 * len(shown)], height_ratios=[2, 0.22 * len(runs)]
+    )
+    corner.set_axis_off()
+    counts.bar_label(counts.bar(range(len(shown)), shown["count"], color=BLUE), fontsize=7)
+    counts.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    counts.tick_params(bottom=False)
+    counts.set_ylabel("In just these runs")
+    cut = f" (largest {len(shown)} of {len(table)} combinations)" if len(shown) < len(table) else ""
+    figure.suptitle(counted + cut, x=0.01, ha="left", fontsize=9, fontweight="bold", wrap=True)
+    sizes = [table.loc[table[run], "count"].sum() for run in runs]
+    totals.bar_label(totals.barh(range(len(runs)), sizes, height=0.6, color=GREY), fontsize=7, padding=2)
+    totals.set(xlabel="In all", xlim=(1.45 * max(sizes), 0), xticks=[], yticks=[])
+    for place, inside in enumerate(shown[runs].to_numpy()):
+        dots.plot([place] * len(runs), range(len(runs)), "o", color=LIGHT_GREY, markersize=6)
+        dots.plot([place] * inside.sum(), np.flatnonzero(inside), "o-", color=BLACK, markersize=6)
+    dots.set_yticks(range(len(runs)), runs)
+    dots.set_xticks([])
+    for axes in (totals, dots):
+        axes.set_ylim(len(runs) - 0.5, -0.5)
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0)
+    return Plot(figure, table)
+
+
+@styled
+def cooccurrence_plot(table: pd.DataFrame) -> Plot:
+    """A triangle of the pairs, with the most often mutated gene first."""
+    carriers = (
+        pd.concat([table.set_index(f"gene_{end}")[f"with_{end}"] for end in "ab"]).groupby(level=0).max()
+    )
+    carriers = carriers.sort_values(ascending=False, kind="stable")
+    ends = [carriers.index.get_indexer(table[f"gene_{end}"]) for end in "ab"]
+    column, row = np.minimum(*ends), np.maximum(*ends) - 1
+    cells = np.full((len(carriers) - 1,) * 2, np.nan)
+    cells[row, column] = _strength(table["p"]) * np.sign(table["both"] - table["expected"])
+    side = 1.8 + 0.17 * len(carriers)
+    figure = new_figure(side + 1.2, side)
+    axes = figure.subplots()
+    colours = LinearSegmentedColormap.from_list("pairs", [VERMILLION, "#F4F4F4", BLUE])
+    mesh = axes.pcolormesh(cells, cmap=colours, vmin=-_STRONGEST, vmax=_STRONGEST, edgecolors="white")
+    significant = (table["fdr"] < _FDR).to_numpy()
+    axes.plot(column[significant] + 0.5, row[significant] + 0.5, "*", color=BLACK, markersize=4)
+    labels, centres = [f"{gene} ({count:,})" for gene, count in carriers.items()], np.arange(len(cells)) + 0.5
+    axes.set_xticks(centres, labels[:-1], rotation=90)
+    axes.set_yticks(centres, labels[1:])
+    axes.set(ylim=(len(cells), 0), aspect="equal", title=f"Allowing for burden (* FDR below {_FDR})")
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    bar = figure.colorbar(mesh, shrink=0.5, extend="both", label="-log10 p")
+    bar.set_ticks(
+        [-_STRONGEST, 0, _STRONGEST], labels=[f"{_STRONGEST} exclusive", "0", f"{_STRONGEST} together"]
+    )
+    return Plot(figure, table)
+
+
+@styled
+def survival_plot(survival: Survival) -> Plot:
+    """Kaplan-Meier curves, with 95% bands, of the six genes with the lowest p."""
+    shown = survival.table.head(_CURVES)
+    curves = survival.curves[survival.curves["gene"].isin(shown["gene"])]
+    columns, rows = min(len(shown), 3), -(-len(shown) // 3)
+    figure = new_figure(min(PAGE_WIDTH, 1.4 + 2.4 * columns), 0.4 + 2.3 * rows)
+    for place, gene in enumerate(shown.itertuples(), 1):
+        axes = figure.add_subplot(rows, columns, place)
+        for group, curve in curves[curves["gene"] == gene.gene].groupby("group"):
+            label = f"{group} ({getattr(gene, group):,})"
+            _kaplan_meier(axes, curve, VERMILLION if group == "carriers" else BLUE, label)
+        axes.set(title=gene.gene, xlabel=survival.time, xlim=(0, None), ylim=(0, 1.02))
+        axes.set_ylabel("Share without the event" if (place - 1) % columns == 0 else "")
+        axes.set_title(f"p {gene.p_unadjusted:.2g}, FDR {gene.fdr:.2g}", loc="right", size=7, weight="normal")
+        axes.legend(loc="best")
+    tested = f"the lowest {len(shown)} p of {len(survival.table)} genes"
+    title = "Unadjusted survival" + (f": {tested}" if len(shown) < len(survival.table) else "")
+    figure.suptitle(title, x=0.01, ha="left", fontsize=9, fontweight="bold")
+    return Plot(figure, curves)
+
+
+def _kaplan_meier(axes: Axes, curve: pd.DataFrame, colour: str, label: str) -> None:
+    axes.step([0, *curve["time"]], [1, *curve["survival"]], where="post", color=colour, label=label)
+    axes.fill_between(curve["time"], curve["low"], curve["high"], step="post", color=colour, alpha=0.15, lw=0)
+    censored = curve[curve["censored"]]
+    axes.plot(censored["time"], censored["survival"], "|", color=colour, markersize=3, markeredgewidth=0.5)
