@@ -11,6 +11,7 @@ from drivergraph import (
     consensus,
     demo,
     evaluate,
+    fetch,
     inventory,
     load,
     pools,
@@ -49,6 +50,8 @@ class DriverGraph(Workspace):
     load_cohort = load.load_cohort
     load_personal_edges = load.load_personal_edges
     load_ranking = load.load_ranking
+    fetch_reference = fetch.fetch_reference
+    fetch_study = fetch.fetch_study
     create_cohort = pools.create_cohort
 
     methods = staticmethod(run.methods)
@@ -58,8 +61,8 @@ class DriverGraph(Workspace):
     genes = _framed(results.genes)
     query = _framed(query.query)
 
-    evaluate = evaluate.evaluate
     evaluation = evaluate.evaluation
+    evaluate = evaluate.evaluate
     consensus = consensus.consensus
     sweep = sweep.sweep
     enrichment = stats.enrichment

@@ -1,21 +1,24 @@
 """Loading files: read, check against the graph, and store whole or not at all.
 
-Every function takes these keywords besides its own: `columns` ({role: column name}), `credit`, `replace`,
-`drop_runs` and `dry_run`. Each returns the load's account.
+Every function takes a path or a DataFrame, and the keywords of `Options` besides its own. Each returns the
+load's account.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
-from drivergraph.analytics.ranks import mark_mutated
 from drivergraph.cypher import catalog, cohort_reader, protocol, reference
+from drivergraph.cypher.bulk import pack, unpack
 from drivergraph.cypher.cohort_writer import write_cohort
 from drivergraph.cypher.database import Database
-from drivergraph.cypher.genes import gene_tables, read_gene_names, symbols_in_use, write_gene_table
+from drivergraph.cypher.genes import gene_tables, symbols_in_use, write_gene_table
+from drivergraph.load_store import Options as Options
+from drivergraph.load_store import check, draft_of, read, store, store_as_run
 from drivergraph.loaders.cohort import CohortFiles, read_cohort
+from drivergraph.loaders.cohort_checks import network_overlap
 from drivergraph.loaders.drugs import read_drugs
 from drivergraph.loaders.gene_sets import read_gene_set
 from drivergraph.loaders.genes import read_gene_table
@@ -25,29 +28,18 @@ from drivergraph.loaders.networks import read_network
 from drivergraph.loaders.pathways import read_pathways
 from drivergraph.loaders.results import read_personal_edges, read_ranking
 from drivergraph.loaders.table import Source
+from drivergraph.loaders.variants import Filters
 from drivergraph.model.account import Account, Loaded
+from drivergraph.model.cohort import Cohort
 from drivergraph.model.errors import ConflictError, UsageError, examples
-from drivergraph.model.fingerprint import fingerprint
-from drivergraph.model.item import Item, Kind
+from drivergraph.model.item import Item
+from drivergraph.model.network import Network
 from drivergraph.model.profiles import Scale
 from drivergraph.model.ranking import Ranking
 from drivergraph.model.reference import Covariates, GeneNames
-from drivergraph.model.stopwatch import phase
-from drivergraph.run_store import run_draft, store_run
 from drivergraph.workspace import Workspace
 
 NAME_TABLE = "names"
-
-Data = TypeVar("Data")
-
-
-class Options(TypedDict, total=False):
-    columns: Mapping[str, str] | None
-    credit: str | None
-    replace: bool
-    drop_runs: bool
-    dry_run: bool
-    simulated: bool  # keeps the demo's data apart from real analyses
 
 
 def load_genes(
@@ -55,14 +47,21 @@ def load_genes(
 ) -> Account:
     """HGNC's names, or a table of per-gene covariates, which is named after its file by default."""
     with workspace.writing() as db:
-        loaded: Loaded[Any] = _read(db, read_gene_table, source, options)
-        genes = loaded.data
-        if isinstance(genes, GeneNames):
-            _refuse_renaming(db, genes)
-            name, facts = NAME_TABLE, {"holds": "names", "contents": f"names of {len(genes.table):,} genes"}
-            return _store(db, "genes", name, loaded, write_gene_table, facts, options)
-        name = name or ("covariates" if isinstance(source, pd.DataFrame) else Path(source).name.split(".")[0])
-        return _store_covariates(db, name, loaded, options)
+        loaded: Loaded[Any] = read(db, read_gene_table, source, options)
+        if isinstance(loaded.data, GeneNames):
+            _refuse_renaming(db, loaded.data)
+            facts = {"holds": "names", "contents": f"names of {len(loaded.data.table):,} genes"}
+            draft = draft_of("genes", NAME_TABLE, loaded, facts, options)
+        else:
+            name = name or (
+                "covariates" if isinstance(source, pd.DataFrame) else Path(source).name.split(".")[0]
+            )
+            if clash := _column_clash(db, name, loaded.data, options):
+                raise ConflictError(
+                    f"{clash} Nothing was changed.\nRename them in the file, or remove that table."
+                )
+            draft = _covariates_draft(name, loaded, options)
+        return store(db, draft, loaded, write_gene_table, options)
 
 
 def _refuse_renaming(db: Database, names: GeneNames) -> None:
@@ -76,19 +75,22 @@ def _refuse_renaming(db: Database, names: GeneNames) -> None:
         )
 
 
-def _store_covariates(db: Database, name: str, loaded: Loaded[Covariates], options: Options) -> Account:
-    table = loaded.data.table
+def _column_clash(db: Database, name: str, covariates: Covariates, options: Options) -> str | None:
+    for other in gene_tables(db, "covariates", simulated=options.get("simulated", False)):
+        if other.name != name and (
+            shared := sorted(set(other.properties["columns"]) & set(covariates.table))
+        ):
+            return f"The gene table '{other.name}' already has the columns {examples(shared)}."
+    return None
+
+
+def _covariates_draft(name: str, loaded: Loaded[Covariates], options: Options) -> protocol.Draft:
     if name == NAME_TABLE:
         raise UsageError(f"'{NAME_TABLE}' is the name table's name. Give the covariates another with --name.")
-    for other in gene_tables(db, "covariates", simulated=options.get("simulated", False)):
-        if other.name != name and (shared := sorted(set(other.properties["columns"]) & set(table.columns))):
-            raise ConflictError(
-                f"The {other} already has the columns {examples(shared)}. Nothing was changed.\n"
-                f"Rename them in the file, or overwrite that table with --name {other.name} --replace."
-            )
+    table = loaded.data.table
     contents = f"{table.shape[1]} covariates of {len(table):,} genes"
     facts = {"holds": "covariates", "columns": list(table.columns), "contents": contents}
-    return _store(db, "genes", name, loaded, write_gene_table, facts, options)
+    return draft_of("genes", name, loaded, facts, options)
 
 
 def load_network(
@@ -101,45 +103,69 @@ def load_network(
     info: Source | None = None,
     **options: Unpack[Options],
 ) -> Account:
+    """STRING's protein lengths, from `info`, become the gene table NAME-proteins."""
     with workspace.writing() as db:
-        loaded = _read(db, read_network, source, options, directed=directed, min_score=min_score, info=info)
+        loaded = read(db, read_network, source, options, directed=directed, min_score=min_score, info=info)
         network = loaded.data
-        facts = {
-            "directed": network.directed,
-            "scored": "score" in network.edges,
-            "contents": f"{len(network.genes):,} genes, {len(network.edges):,} edges",
-        }
-        return _store(db, "network", name, loaded, reference.write_network, facts, options)
+        contents = f"{len(network.genes):,} genes, {len(network.edges):,} edges"
+        facts = {"directed": network.directed, "scored": "score" in network.edges, "contents": contents}
+        draft = draft_of("network", name, loaded, facts, options)
+        if loaded.covariates is None:
+            return store(db, draft, loaded, _write_network, options)
+        if clash := _column_clash(db, f"{name}-proteins", loaded.covariates, options):
+            loaded.account.notes.append(f"Protein lengths are not stored again. {clash}")
+            return store(db, draft, loaded, _write_network, options)
+        lengths = Loaded(loaded.covariates, Account())
+        lengths_draft = _covariates_draft(f"{name}-proteins", lengths, options)
+        if options.get("dry_run"):
+            return store(db, draft, loaded, _write_network, options)
+        check(db, lengths_draft, options)
+        account = store(db, draft, loaded, _write_network, options)
+        account.notes += store(
+            db, lengths_draft, lengths, write_gene_table, {**options, "set_aside": None}
+        ).notes
+        return account
+
+
+def _write_network(db: Database, item: Item, network: Network) -> None:
+    """Its genes are packed too, so that loading a cohort need not pull every edge."""
+    reference.write_network(db, item, network)
+    pack(db, item, "genes", network.genes.to_frame(index=False))
 
 
 def load_gene_set(workspace: Workspace, source: Source, name: str, **options: Unpack[Options]) -> Account:
     with workspace.writing() as db:
-        loaded = _read(db, read_gene_set, source, options)
-        facts = {"contents": f"{len(loaded.data.genes):,} genes"}
-        return _store(db, "gene-set", name, loaded, reference.write_gene_set, facts, options)
+        loaded = read(db, read_gene_set, source, options)
+        draft = draft_of("gene-set", name, loaded, {"contents": f"{len(loaded.data.genes):,} genes"}, options)
+        return store(db, draft, loaded, reference.write_gene_set, options)
 
 
 def load_pathways(workspace: Workspace, source: Source, name: str, **options: Unpack[Options]) -> Account:
     with workspace.writing() as db:
-        loaded = _read(db, read_pathways, source, options)
+        loaded = read(db, read_pathways, source, options)
         facts = {"contents": f"{loaded.data.members['pathway'].nunique():,} pathways"}
-        return _store(db, "pathways", name, loaded, reference.write_pathways, facts, options)
+        return store(
+            db, draft_of("pathways", name, loaded, facts, options), loaded, reference.write_pathways, options
+        )
 
 
 def load_drugs(workspace: Workspace, source: Source, name: str, **options: Unpack[Options]) -> Account:
     with workspace.writing() as db:
-        loaded = _read(db, read_drugs, source, options)
-        facts = {
-            "contents": f"{len(loaded.data.targets):,} claims on {loaded.data.targets['drug'].nunique():,} drugs"
-        }
-        return _store(db, "drugs", name, loaded, reference.write_drugs, facts, options)
+        loaded = read(db, read_drugs, source, options)
+        targets = loaded.data.targets
+        facts = {"contents": f"{len(targets):,} claims on {targets['drug'].nunique():,} drugs"}
+        return store(
+            db, draft_of("drugs", name, loaded, facts, options), loaded, reference.write_drugs, options
+        )
 
 
 def load_hotspots(workspace: Workspace, source: Source, name: str, **options: Unpack[Options]) -> Account:
     with workspace.writing() as db:
-        loaded = _read(db, read_hotspots, source, options)
-        facts = {"contents": f"{len(loaded.data.sites):,} hotspots"}
-        return _store(db, "hotspots", name, loaded, reference.write_hotspots, facts, options)
+        loaded = read(db, read_hotspots, source, options)
+        draft = draft_of(
+            "hotspots", name, loaded, {"contents": f"{len(loaded.data.sites):,} hotspots"}, options
+        )
+        return store(db, draft, loaded, reference.write_hotspots, options)
 
 
 def load_cohort(
@@ -151,37 +177,62 @@ def load_cohort(
     expression: Source | None = None,
     normal: Source | None = None,
     copy_number: Source | None = None,
-    clinical: Source | None = None,
+    clinical: Source | Sequence[Source] | None = None,
     samples: Source | None = None,
+    sequenced: Source | None = None,
+    panels: Sequence[str | Path] | None = None,
     expression_scale: Scale | None = None,
+    keep_filters: Collection[str] | None = None,
+    max_population_af: float = Filters.max_population_af,
     append: bool = False,
     **options: Unpack[Options],
 ) -> Account:
     """With `append`, the stored cohort gains patients or a kind of data that it lacked."""
-    files = CohortFiles(folder, mutations, expression, normal, copy_number, clinical, samples)
-    if append and options.get("replace"):
-        raise UsageError("Give --append or --replace, not both.")
+    files = CohortFiles(
+        folder, mutations, expression, normal, copy_number, clinical, samples, sequenced, panels
+    )
+    rules = {
+        "expression_scale": expression_scale,
+        "keep_filters": keep_filters,
+        "max_population_af": max_population_af,
+    }
     with workspace.writing() as db:
-        base = None
-        if append:
-            stored = catalog.require(db, "cohort", name)
-            if "sources" in stored.properties:
-                raise UsageError(
-                    f"The {stored} only refers to patients of other cohorts. Append to one of those."
-                )
-            base = cohort_reader.read_cohort(db, stored)
-            options = {
-                "credit": stored.properties.get("credit"),
-                **options,
-                "replace": True,
-                "simulated": stored.simulated,
-            }
-        loaded = _read(db, read_cohort, files, options, expression_scale=expression_scale, base=base)
-        profiles = loaded.data.profiles()
-        contents = f"{len(loaded.data.patients):,} patients, {len(profiles.sequenced):,} sequenced"
-        if profiles.expression:
-            contents += f", {profiles.expression.values.shape[1]:,} with expression"
-        return _store(db, "cohort", name, loaded, write_cohort, {"contents": contents}, options)
+        base, options = _to_extend(db, name, options) if append else (None, options)
+        loaded = read(db, read_cohort, files, options, base=base, **rules)
+        networks = [
+            item for item in catalog.items(db, "network") if item.simulated == options.get("simulated", False)
+        ]
+        genes = {item.name: unpack(db, item, "genes")["gene"] for item in networks}
+        loaded.account.notes += network_overlap(loaded.data, genes)
+        draft = draft_of("cohort", name, loaded, {"contents": _contents(loaded.data)}, options)
+        return store(db, draft, loaded, write_cohort, options)
+
+
+def _to_extend(db: Database, name: str, options: Options) -> tuple[Cohort, Options]:
+    """The stored cohort, and the options under which its extension takes its place."""
+    if options.get("replace"):
+        raise UsageError("Give --append or --replace, not both.")
+    stored = catalog.require(db, "cohort", name)
+    if "sources" in stored.properties:
+        raise UsageError(f"The {stored} only refers to patients of other cohorts. Append to one of those.")
+    credit = options.get("credit") or stored.properties.get("credit")
+    return cohort_reader.read_cohort(db, stored), {
+        **options,
+        "credit": credit,
+        "replace": True,
+        "simulated": stored.simulated,
+    }
+
+
+def _contents(cohort: Cohort) -> str:
+    """A donor with only a normal sample is not a case."""
+    tumours = cohort.samples[cohort.samples["kind"] == "tumour"]
+    patients = {*tumours["patient"], *cohort.clinical.index}
+    contents = f"{len(patients):,} patients, {tumours['patient'][tumours['sequenced']].nunique():,} sequenced"
+    if cohort.expression:
+        expressed = tumours["patient"][tumours["id"].isin(cohort.expression.values.columns)]
+        contents += f", {expressed.nunique():,} with expression"
+    return contents
 
 
 def load_personal_edges(
@@ -189,10 +240,10 @@ def load_personal_edges(
 ) -> Account:
     """Another tool's personal networks, for `run --personal-edges NAME`."""
     with workspace.writing() as db:
-        loaded = _read(db, read_personal_edges, source, options, patients=_patients(db, cohort))
+        loaded = read(db, read_personal_edges, source, options, patients=_patients(db, cohort))
         calls = pd.DataFrame(columns=["patient", "gene", "rank", "score"])
         ranking = Ranking(calls, calls.drop(columns="patient"), rewired=loaded.data)
-        return _store_run(db, cohort, name, "personal-edges", ranking, loaded.account, options)
+        return store_as_run(db, cohort, name, "personal-edges", Loaded(ranking, loaded.account), options)
 
 
 def load_ranking(
@@ -206,67 +257,9 @@ def load_ranking(
 ) -> Account:
     """Another tool's ranking per patient, or its cohort list."""
     with workspace.writing() as db:
-        loaded = _read(db, read_ranking, source, options, patients=_patients(db, cohort), where=where)
-        return _store_run(db, cohort, name, "ranking", loaded.data, loaded.account, options)
+        loaded = read(db, read_ranking, source, options, patients=_patients(db, cohort), where=where)
+        return store_as_run(db, cohort, name, "ranking", loaded, options)
 
 
 def _patients(db: Database, cohort: str) -> pd.Index:
     return pd.Index(list(catalog.members(db, catalog.require(db, "cohort", cohort).name)), dtype="str")
-
-
-def _read(db: Database, reader: Callable[..., Data], source: object, options: Options, **more: Any) -> Data:
-    with phase("read"):
-        resolver = Resolver(read_gene_names(db, simulated=options.get("simulated", False)))
-        return reader(source, resolver, columns=options.get("columns"), **more)
-
-
-def _store(
-    db: Database,
-    kind: Kind,
-    name: str,
-    loaded: Loaded[Data],
-    write: Callable[[Database, Item, Data], None],
-    facts: Mapping[str, Any],
-    options: Options,
-) -> Account:
-    simulated = options.get("simulated") or None
-    properties = {
-        **facts,
-        "account": str(loaded.account),
-        "credit": options.get("credit"),
-        "simulated": simulated,
-    }
-    draft = protocol.Draft(kind, name, fingerprint(loaded.data, simulated), properties)
-    return _concluded(
-        draft,
-        loaded.account,
-        options,
-        lambda **rules: protocol.store(db, draft, lambda item: write(db, item, loaded.data), **rules),
-    )
-
-
-def _store_run(
-    db: Database, cohort: str, name: str, method: str, ranking: Ranking, account: Account, options: Options
-) -> Account:
-    item = catalog.require(db, "cohort", cohort)
-    draft = run_draft(item, name, method=method, content=fingerprint(ranking))
-    profiles = cohort_reader.read_cohort(db, item, ["nonsilent"]).profiles()
-    ranking = Ranking(mark_mutated(ranking.calls, profiles), ranking.genes, ranking.rewired)
-    return _concluded(
-        draft,
-        account,
-        options,
-        lambda **rules: store_run(db, draft, ranking, profiles, str(account), **rules),
-    )
-
-
-def _concluded(
-    draft: protocol.Draft, account: Account, options: Options, store: Callable[..., bool]
-) -> Account:
-    if options.get("dry_run"):
-        account.notes.append("This was a dry run. Nothing was stored.")
-        return account
-    with phase("write"):
-        stored = store(replace=options.get("replace", False), drop_runs=options.get("drop_runs", False))
-    account.notes.append(protocol.outcome(draft, stored))
-    return account

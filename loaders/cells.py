@@ -49,7 +49,7 @@ def where_distinct(values: pd.Series, test: Callable[[pd.Series], pd.Series]) ->
     """Test each distinct text once. Missing values fail."""
     values = values.astype("category")
     passed = test(pd.Series(values.cat.categories.astype("str"))).to_numpy(dtype=bool, na_value=False)
-    return np.append(passed, False)[values.cat.codes.to_numpy()]
+    return np.asarray(np.append(passed, False)[values.cat.codes.to_numpy()])
 
 
 def to_numbers(values: pd.Series) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:

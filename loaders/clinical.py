@@ -18,7 +18,10 @@ _LAYOUTS = [
     Layout("clinical table", {"patient": PATIENT_NAMES}, {"sample": SAMPLE_NAMES}, others=True),
     Layout("clinical table", {"sample": (*SAMPLE_NAMES, "id")}, others=True),
 ]
-_MISSING = r"(?i)\[.*\]|'?--?|\?|n/?a|nan|null|[-+]?inf|#[a-z/0]+[!?]|not (available|applicable|reported|evaluated)|unknown|missing"
+_MISSING = (
+    r"(?i)\[.*\]|'?--?|\?|n/?a|nan|null|[-+]?inf|#[a-z/0]+[!?]"
+    r"|not (available|applicable|reported|evaluated)|unknown|missing"
+)
 _TRUTH = {"true": True, "false": False}
 
 

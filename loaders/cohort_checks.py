@@ -1,10 +1,12 @@
 """What a cohort's account says about the whole: who has which data, and what looks wrong."""
 
+from collections.abc import Mapping
 from itertools import combinations
 
 import pandas as pd
 
 from drivergraph.loaders.cohort_merging import require_one_scale
+from drivergraph.loaders.reading import listing
 from drivergraph.model.cohort import Cohort
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.mutations import NONSILENT
@@ -46,11 +48,32 @@ def require_overlap(cohort: Cohort) -> None:
             )
 
 
+def network_overlap(cohort: Cohort, networks: Mapping[str, pd.Series]) -> list[str]:
+    """How many of the cohort's genes each network has. If none has any, the names cannot be alike."""
+    genes = {"mutated": pd.Index(cohort.mutations["gene"].unique())}
+    if cohort.expression:
+        genes["measured"] = cohort.expression.values.index
+    notes = []
+    for kind, own in genes.items():
+        counts = {name: own.isin(members).sum() for name, members in networks.items()}
+        if counts and len(own):
+            if not any(counts.values()):
+                name, members = next(iter(networks.items()))
+                raise InputError(
+                    f"None of the {len(own):,} {kind} genes ({examples(own, 3)}) is in a loaded network, such as "
+                    f"'{name}' ({examples(members, 3)}). Nothing was written. Name genes alike in both, or load a "
+                    "name table before them, which turns Entrez and Ensembl ids into symbols."
+                )
+            shares = ", ".join(f"{count:,} in '{name}'" for name, count in counts.items())
+            notes.append(f"Of the {len(own):,} {kind} genes, the networks have {shares}.")
+    return notes
+
+
 def describe(cohort: Cohort) -> list[str]:
     groups = _patients_by_data(cohort)
     tumours = cohort.samples[cohort.samples["kind"] == "tumour"]
     counts = ", ".join(f"{len(patients):,} with {name}" for name, patients in groups.items())
-    notes = [f"{tumours['patient'].nunique():,} patients have a tumour sample. Patients: {counts}."]
+    notes = [f"Patients: {tumours['patient'].nunique():,} with a tumour sample, {counts}."]
     pairs = [
         f"{len(groups[one] & groups[other]):,} with {one} and {other}"
         for one, other in combinations(groups, 2)
@@ -70,8 +93,9 @@ def describe(cohort: Cohort) -> list[str]:
     )
     if several:
         notes.append(
-            f"{len(several):,} patients have several tumour samples; all are stored, and the analysis takes the "
-            f"primary, then a recurrence, then a metastasis, then the first by id: {examples(several, 3)}."
+            listing(
+                "Patients with several tumour samples (all stored; the primary is analysed first)", several
+            )
         )
     return notes + (_describe_calls(cohort, sequenced) if len(sequenced) else [])
 
@@ -81,18 +105,18 @@ def _describe_calls(cohort: Cohort, sequenced: pd.DataFrame) -> list[str]:
     burden = calls["sample"].value_counts().reindex(sequenced["id"], fill_value=0)
     notes = [
         f"Frequencies are out of the {sequenced['patient'].nunique():,} sequenced patients. Non-silent mutations: "
-        f"{len(calls):,}, with a median of {burden.median():g} a sample; {(burden == 0).sum():,} samples have none."
+        f"{len(calls):,}, with a median of {burden.median():g} a sample; samples without any: {(burden == 0).sum():,}."
     ]
     panel = sequenced["panel"].set_axis(burden.index)
-    usual = burden.groupby(panel.fillna("")).transform("median").clip(lower=1)
+    usual = burden.groupby(panel.fillna("")).transform("median")
     for extreme, words in (
-        (burden > _EXTREME * usual, "over ten times"),
+        (burden > _EXTREME * usual.clip(lower=1), "over ten times"),
         (burden * _EXTREME < usual, "under a tenth of"),
     ):
         if extreme.any():
             shown = burden[extreme].sort_values(ascending=words.startswith("under"), kind="stable")
-            listed = examples([f"{sample} ({count:,})" for sample, count in shown.items()], 3)
-            notes.append(f"{len(shown):,} samples have {words} the median burden: {listed}.")
+            listed = [f"{sample} ({count:,})" for sample, count in shown.items()]
+            notes.append(listing(f"Samples with {words} the median burden", listed))
     if cohort.panels:
         sizes = (
             f"{name} ({count:,} samples, {len(cohort.panels[name]):,} genes)"

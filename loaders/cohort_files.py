@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from drivergraph.loaders.files import Source, files_in, is_visible, open_texts, plain_name
 from drivergraph.loaders.mutations import holds_mutations
@@ -24,7 +25,10 @@ _FILE_NAMES = {
 
 @dataclass(frozen=True, eq=False)
 class CohortFiles:
-    """A file that is named takes the place of the one of its kind in `folder`, which may be an archive."""
+    """A file that is named takes the place of the one of its kind in `folder`, which may be an archive.
+
+    Panels add to those of the folder.
+    """
 
     folder: str | Path | None = None
     mutations: Source | None = None
@@ -37,8 +41,15 @@ class CohortFiles:
     panels: Sequence[str | Path] | None = None  # the genes of each panel
     panel_matrix: Source | None = None  # cBioPortal's table of each sample's panel
 
+    @property
+    def clinical_tables(self) -> Sequence[Source]:
+        if isinstance(self.clinical, list | tuple):
+            return self.clinical
+        return [] if self.clinical is None else [self.clinical]
+
     def over(self, found: "CohortFiles") -> "CohortFiles":
         named = {name: value for name, value in vars(self).items() if value is not None}
+        named["panels"] = [*(found.panels or ()), *(self.panels or ())]
         return dataclasses.replace(found, **named)
 
 
@@ -78,8 +89,10 @@ def find_files(folder: Path, named: CohortFiles, notes: list[str]) -> CohortFile
         notes.append(
             f"Not read, as their names do not say what they hold: {examples(path.name for path in unused)}."
         )
-    single = {kind: paths[0] for kind, paths in found.items() if kind != "clinical"}
-    return named.over(dataclasses.replace(CohortFiles(clinical=found.get("clinical")), **single))  # type: ignore[arg-type]
+    chosen: dict[str, Any] = {
+        kind: paths if kind == "clinical" else paths[0] for kind, paths in found.items()
+    }
+    return named.over(CohortFiles(**chosen))
 
 
 def _kind_of(path: Path) -> str:

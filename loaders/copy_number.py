@@ -12,9 +12,9 @@ from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.identifiers import PATIENT_NAMES, SAMPLE_NAMES, sample_id
 from drivergraph.loaders.matrix import read_matrix
 from drivergraph.loaders.names import GENE_COLUMNS, GENE_ID_COLUMNS
-from drivergraph.loaders.reading import Reading
+from drivergraph.loaders.reading import Reading, listing
 from drivergraph.loaders.table import Layout, Source, Table, find_header
-from drivergraph.model.errors import InputError, examples
+from drivergraph.model.errors import InputError
 
 _LONG = Layout(
     "copy-number calls",
@@ -55,8 +55,10 @@ def read_copy_number(source: Source, reading: Reading, known: Collection[str]) -
     torn = rows.duplicated(["sample", "gene"], keep=False)
     if torn.any():
         table.notes.append(
-            f"{torn.sum() // 2:,} times a gene is both amplified and deleted in one sample, and gets no call: "
-            f"{examples(sorted(set(rows['gene'][torn])))}."
+            listing(
+                "Genes with both an amplification and a deep deletion in a sample, left without a call there",
+                sorted(set(rows["gene"][torn])),
+            )
         )
     calls = np.where(rows["amplified"], "amplification", "deep_deletion")
     return CopyCalls(table.name, rows.assign(call=calls).drop(columns="amplified")[~torn], profiled)

@@ -12,15 +12,16 @@ from drivergraph.loaders.files import files_in, is_folder, name_of
 from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.identifiers import is_barcode, sample_id
 from drivergraph.loaders.matrix import Matrix, matrix_from_frame, read_matrix
-from drivergraph.loaders.reading import Reading, refuse_empty
+from drivergraph.loaders.reading import Reading, listing, refuse_empty
 from drivergraph.loaders.sample_sheet import SampleSheet, sample_named_after
-from drivergraph.loaders.table import Source
+from drivergraph.loaders.table import Source, Table
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.profiles import Scale
 
 # The column to take from a file that is one sample: STAR's, then RSEM's and Salmon's.
 _MEASURES = ("unstranded", "expected_count", "NumReads")
 _COUNT_FILE = r"(?i)star_gene_counts|htseq|\.counts?\b|genes\.results"
+_OTHER_FILE = r"\.(parcel|maf|vcf|summary)\b"
 _LARGEST_LOG = 30
 
 
@@ -49,15 +50,13 @@ def read_expression(source: Source, reading: Reading, sheet: SampleSheet, known:
         values = np.where(np.isinf(values), np.float32("nan"), values)
     table.set_aside(np.isnan(np.fmax.reduce(values, axis=1))[table["row"]], "without any value", "gene")
     refuse_empty(table, "expression values")
-    _keep_one_row_per_gene(matrix, values)
+    _keep_one_row_per_gene(table, values)
     rows = table.rows.sort_values("gene")
     genes = pd.Index(rows["gene"].astype("str"), name="gene")
     frame = pd.DataFrame(values[rows["row"]], genes, samples.sort_values(), copy=False)
     empty = frame.columns[np.isnan(np.fmax.reduce(frame.to_numpy(), axis=0))]
     if len(empty):
-        table.notes.append(
-            f"{len(empty):,} samples have no expression value and are left out: {examples(empty)}."
-        )
+        table.notes.append(listing("Samples without any expression value, left out", empty))
     return Levels(table.name, frame.drop(columns=empty) if len(empty) else frame)
 
 
@@ -69,7 +68,7 @@ def _is_labelled_numbers(frame: pd.DataFrame) -> bool:
 def _read_file(source: Source, reading: Reading, sheet: SampleSheet, known: Collection[str]) -> Matrix:
     chosen = reading.columns.get("value")
     matrix = read_matrix(Grid(reading.text(source)), reading, known, [chosen] if chosen else _MEASURES)
-    if not matrix.table.format.startswith("one sample"):
+    if matrix.samples:
         return matrix
     reading.choice("value")
     named = sheet.samples_in(name_of(source))
@@ -78,11 +77,7 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet, known: Coll
 
 def _read_folder(folder: str, reading: Reading, sheet: SampleSheet) -> Matrix:
     paths = [path for path in files_in(folder) if re.search(_COUNT_FILE, path.name) or sheet.samples_in(path)]
-    paths = [
-        path
-        for path in paths
-        if not path.name.endswith(".parcel") and ".maf" not in path.name and ".vcf" not in path.name
-    ]
+    paths = [path for path in paths if not re.search(_OTHER_FILE, path.name)]
     unlisted = [path.name for path in paths if not sheet.samples_in(path)]
     if unlisted or not paths:
         raise InputError(
@@ -106,7 +101,8 @@ def _read_folder(folder: str, reading: Reading, sheet: SampleSheet) -> Matrix:
 def distinct_samples(matrix: Matrix) -> pd.Index:
     """Sample ids. Of several aliquots of one TCGA sample the first takes its id, and the rest stay as written."""
     ids: dict[int, str] = {}
-    taken, further = set(), []
+    taken: set[str] = set()
+    further: list[str] = []
     for place, written in sorted(enumerate(matrix.samples), key=lambda pair: pair[1]):
         sample = sample_id(written)
         if sample in taken:
@@ -120,24 +116,22 @@ def distinct_samples(matrix: Matrix) -> pd.Index:
         taken.add(sample)
     if further:
         matrix.table.notes.append(
-            f"{len(further):,} further aliquots of a sample are stored under their whole barcode, and the first "
-            f"is analysed: {examples(further, 3)}."
+            listing("Further aliquots of a sample, stored under their barcode but not analysed", further)
         )
     return pd.Index([ids[place] for place in range(len(ids))], dtype="str")
 
 
-def _keep_one_row_per_gene(matrix: Matrix, values: NDArray[np.float32]) -> None:
-    """The row under the approved symbol wins, and then the highest mean."""
-    table = matrix.table
-    rivals = table.rows[table["gene"].duplicated(keep=False)]
+def _keep_one_row_per_gene(table: Table, values: NDArray[np.float32]) -> None:
+    """Names decide before values do, so that tumours and normals keep the same row."""
+    rivals = table.rows[table["gene"].duplicated(keep=False)].astype({"gene": "str", "written": "str"})
     block = values[rivals["row"]].astype(np.float64)
     rivals = rivals.assign(
-        own=rivals["written"].astype("str") == rivals["gene"].astype("str"),
-        mean=np.nanmean(block, axis=1),
+        renamed=rivals["written"] != rivals["gene"],
+        low=-np.nanmean(block, axis=1),
         content=[row.tobytes() for row in block],
-    ).sort_values(["own", "mean", "content"], ascending=False)
+    ).sort_values(["renamed", "written", "low", "content"])
     beaten = table["row"].isin(rivals["row"][rivals["gene"].duplicated()])
-    table.set_aside(beaten, "rows of a gene that has one under its own symbol, or a higher one", "written")
+    table.set_aside(beaten, "further rows of a gene (its own symbol wins, then the highest mean)", "written")
 
 
 def scale_of(levels: Levels, stated: Scale | None) -> Scale:

@@ -12,14 +12,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
 
 import pandas as pd
 from xopen import xopen
 
 from drivergraph.model.errors import InputError
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 
 MAX_BYTES = 32 << 30
 MAX_WORKBOOK_BYTES = 1 << 30
@@ -31,7 +31,7 @@ RATIO_APPLIES_FROM = 32 << 20
 _FIRST_BLOCK_BYTES = 1 << 18
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _COMPRESSED = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 
 @dataclass(frozen=True)
@@ -111,24 +111,17 @@ def open_texts(source: Source) -> list[Text]:
 
 
 @contextmanager
-def readable(name: str) -> Iterator[None]:
+def readable(name: str, damage: tuple[type[Exception], ...] = _DAMAGE) -> Iterator[None]:
     try:
         yield
+    except (InputError, MemoryError):
+        raise
     except PermissionError:
         raise InputError(f"{name} cannot be read: permission denied.") from None
-    except (*_DAMAGE, RuntimeError, ImportError, _inflate_error()) as error:
+    except damage as error:
         raise InputError(
             f"{name} cannot be read ({error}). If it is damaged or cut off, copy or download it again."
         ) from None
-
-
-def _inflate_error() -> type[Exception]:
-    """What the gzip library that xopen prefers on this platform raises for damaged data."""
-    try:
-        from isal.isal_zlib import error
-    except ImportError:
-        return zlib.error
-    return error
 
 
 def check_size(name: str, unpacked: int, packed: int, limit: int | None = None) -> None:
@@ -183,7 +176,12 @@ def _shown(cell: object) -> object:
 
 
 def _file_blocks(path: Path) -> Iterator[bytes]:
-    with readable(str(path)), path.open("rb") as packed, xopen(packed, "rb", threads=0) as stream:
+    # xopen picks among several libraries, each with errors of its own.
+    with (
+        readable(str(path), (Exception,)),
+        path.open("rb") as packed,
+        xopen(packed, "rb", threads=0) as stream,
+    ):
         size = 0
         for block in _whole_lines(str(path), stream):
             size += len(block)

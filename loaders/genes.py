@@ -7,10 +7,10 @@ import pandas as pd
 
 from drivergraph.loaders.cells import each_distinct, to_numbers
 from drivergraph.loaders.names import GENE_COLUMNS, GENE_ID_COLUMNS, Resolver
-from drivergraph.loaders.reading import Reading, refuse_empty
+from drivergraph.loaders.reading import Reading, listing, refuse_empty
 from drivergraph.loaders.table import Columns, Layout, Source, Table
 from drivergraph.model.account import Loaded
-from drivergraph.model.errors import InputError, examples
+from drivergraph.model.errors import InputError
 from drivergraph.model.reference import NAME_COLUMNS, Covariates, GeneNames
 
 _NAMES = Layout(
@@ -38,16 +38,36 @@ _COVARIATES = Layout(
     {"gene_id": GENE_ID_COLUMNS, "mane": ("mane_select",), "canonical": ("canonical",)},
     others=True,
 )
-_GENE_PROPERTIES = {*NAME_COLUMNS, "name"}
+_GNOMAD = Layout(
+    "gnomAD constraint",
+    {"gene": ("gene",), "loeuf": ("oe_lof_upper", "lof.oe_ci.upper")},
+    {
+        **_COVARIATES.optional,
+        "pli": ("pLI", "lof.pLI"),
+        "cds_length": ("cds_length",),
+        **{f"{kind}_z": (f"{kind}_z", f"{kind}.z_score") for kind in ("mis", "syn", "lof")},
+        **{f"mu_{kind}": (f"mu_{kind}", f"{kind}.mu") for kind in ("mis", "syn", "lof")},
+    },
+)
+# Properties that a Gene node has already, and columns that hold numbers without measuring anything.
+_NOT_COVARIATES = {
+    *NAME_COLUMNS,
+    "name",
+    "chr",
+    "chrom",
+    "chromosome",
+    "hgnc_id",
+    *map(str.lower, GENE_ID_COLUMNS),
+}
 
 
 def read_gene_table(
     source: Source, resolver: Resolver, *, columns: Columns | None = None
 ) -> Loaded[GeneNames] | Loaded[Covariates]:
     reading = Reading(resolver, columns)
-    grid, header = reading.header(source, [_NAMES, _BY_HGNC_ID, _COVARIATES])
+    grid, header = reading.header(source, [_NAMES, _BY_HGNC_ID, _GNOMAD, _COVARIATES])
     # HGNC adds columns at the end, and people append rows of a newer release.
-    grid.allows_long_rows = header.layout is not _COVARIATES and grid.separator == "\t"
+    grid.allows_long_rows = header.layout.name == _NAMES.name and grid.separator == "\t"
     table = reading.add(reading.read(grid, header))
     if table.format == _NAMES.name:
         return reading.finish(_names(table))
@@ -91,9 +111,7 @@ def _covariates(table: Table, reading: Reading) -> Covariates:
     table.set_aside(lesser, "rows of a gene that has one under its own symbol or main transcript", "written")
     genes = table["gene"].astype("str")
     if repeated := sorted(set(genes[genes.duplicated()])):
-        table.notes.append(
-            f"{len(repeated):,} genes have several rows and get the median: {examples(repeated)}."
-        )
+        table.notes.append(listing("Genes with several rows, which get the median", repeated))
     return Covariates(values[~lesser].groupby(genes).median().sort_index(axis="columns"))
 
 
@@ -102,7 +120,7 @@ def _numeric_columns(table: Table) -> pd.DataFrame:
     for column in table.written.keys() - _COVARIATES.roles.keys():
         numbers, bad = to_numbers(table[column])
         name = re.sub(r"\W+", "_", column).strip("_").lower()
-        if bad.sum() >= np.isfinite(numbers).sum() or name in _GENE_PROPERTIES or not name:
+        if bad.sum() >= np.isfinite(numbers).sum() or name in _NOT_COVARIATES or not name:
             skipped.append(column)
         elif name in values:
             raise InputError(f"{table.name}: two columns would both be named '{name}'. Rename one.")
@@ -110,7 +128,5 @@ def _numeric_columns(table: Table) -> pd.DataFrame:
             numbers = table.numbers(column)
             values[name] = np.where(np.isfinite(numbers), numbers, np.nan)
     if skipped:
-        table.notes.append(
-            f"Columns that are not numeric covariates were left out: {examples(sorted(skipped))}."
-        )
+        table.notes.append(listing("Columns that are not numeric covariates, left out", sorted(skipped)))
     return pd.DataFrame(values, index=table.rows.index)

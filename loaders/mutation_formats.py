@@ -45,8 +45,9 @@ _DETAILS = {
     "vaf": ("vaf", "dna_vaf", "tumor_vaf", "t_vaf", "tumor_f", "i_TumorVAF_WU"),
     "filter": ("FILTER",),
     "status": ("Mutation_Status",),
+    "default": ("IsDefaultEntryForModel",),
     "population_af": POPULATION_NAMES,
-    "mane": ("MANE_SELECT", "MANE"),
+    "mane": ("MANE_SELECT", "MANE", "VepManeSelect"),
     "canonical": ("CANONICAL",),
 }
 

@@ -13,7 +13,7 @@ from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.identifiers import Identity, sample_id
 from drivergraph.loaders.matrix import read_matrix
 from drivergraph.loaders.mutation_formats import ANNOVAR, LAYOUTS, PAIRS, guess_pairs, prepare_annovar
-from drivergraph.loaders.reading import Reading
+from drivergraph.loaders.reading import Reading, listing
 from drivergraph.loaders.sample_sheet import SampleSheet, identities_in, sample_named_after
 from drivergraph.loaders.table import Source, Table, find_header
 from drivergraph.loaders.variants import Filters, apply_filters, merge_events, standardise
@@ -101,6 +101,9 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet) -> tuple[Ta
         prepare_annovar(table)
     if table.format == PAIRS.name and not any(header.names):
         _put_genes_second(table, reading)
+    if "default" in table:
+        other = where_distinct(table["default"], lambda flag: flag.str.lower().isin(["no", "false"]))
+        table.set_aside(other, "from a model's further sequencing runs", "sample")
     lists = (re.match(_LISTS_SAMPLES, line) for line in table.comments)
     listed = [sample for found in lists if found for sample in re.findall(r'[^\s,"]+', found[1])]
     if "sample" not in table:
@@ -165,6 +168,4 @@ def _read_binary(grid: Grid, reading: Reading, sheet: SampleSheet) -> tuple[Tabl
 def _note_aliquots(written: set[str], table: Table) -> None:
     samples = pd.Series([sample_id(one) for one in sorted(written) if len(one) > 15], dtype="str")
     if len(joined := samples[samples.duplicated()].unique()):
-        table.notes.append(
-            f"{len(joined):,} samples have several aliquots, whose calls are joined: {examples(joined)}."
-        )
+        table.notes.append(listing("Samples with several aliquots, whose calls are joined", joined))

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from drivergraph.loaders.cohort_files import read_properties
+from drivergraph.loaders.cohort_files import CohortFiles, read_properties
 from drivergraph.loaders.gene_sets import gene_table
-from drivergraph.loaders.grid import Grid, Row
+from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.identifiers import PATIENT_NAMES, SAMPLE_NAMES, sample_id
+from drivergraph.loaders.names import Resolver
 from drivergraph.loaders.reading import Reading, refuse_empty
 from drivergraph.loaders.sample_sheet import sample_named_after
-from drivergraph.loaders.table import Header, Layout, Source, Table
+from drivergraph.loaders.table import Layout, Source, Table, one_column
 
 _MATRIX = Layout("gene panel matrix", {"sample": SAMPLE_NAMES}, {"panel": ("mutations",)})
 _LIST = Layout("sequenced samples", {"sample": (*SAMPLE_NAMES, *PATIENT_NAMES)})
-WHOLE_EXOME = r"(?i)W[XEG]S(/W[XEG]S)?|(whole.)?(exome|genome)"
 
 
 def read_panels(paths: Sequence[str | Path], reading: Reading) -> dict[str, frozenset[str]]:
@@ -47,13 +47,19 @@ def read_sequenced(source: Source, reading: Reading) -> set[str]:
     for line in Grid(reading.text(source)).top_lines.values():
         if listed := re.match(r"case_list_ids:(.*)", line):
             return set(map(sample_id, listed[1].split()))
-    table = reading.table(source, [_LIST], _guess_ids)
+    table = reading.table(source, [_LIST], lambda grid: one_column(grid, _LIST))
     table.require("sample", "sample")
     return set(map(sample_id, table["sample"]))
 
 
-def _guess_ids(grid: Grid) -> Header | None:
-    rows: list[Row] = grid.body
-    if rows and all(len(row.cells) == 1 for row in rows):
-        return Header(_LIST, rows[0].line - 1, [""], {"sample": 0})
-    return None
+def absent_panels(files: CohortFiles) -> list[str]:
+    """The panels that a study uses and does not define."""
+    if files.panel_matrix is None:
+        return []
+    reading = Reading(Resolver(None))
+    used = {panel for panel in read_panel_matrix(files.panel_matrix, reading).values() if is_targeted(panel)}
+    return sorted(used - read_panels(files.panels or (), reading).keys())
+
+
+def is_targeted(panel: str) -> bool:
+    return not re.fullmatch(r"(?i)W[XEG]S(/W[XEG]S)?|(whole.)?(exome|genome)", panel)

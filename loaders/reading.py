@@ -1,7 +1,7 @@
 """One load in progress: its column choices, its gene names and its account."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -19,11 +19,11 @@ Data = TypeVar("Data")
 Guess = Callable[[Grid], Header | None]
 
 _NAME_NOTES = {
-    "renamed": "old or alternative gene names were updated",
-    "date": "gene names that a spreadsheet had turned into dates were repaired",
-    "ambiguous date": "gene names look like dates, cannot be repaired with certainty and are kept as written",
-    "ambiguous": "gene names fit several genes and are kept as written",
-    "unknown": "gene names are not in the name table and are kept as written",
+    "renamed": "Old or alternative gene names, updated",
+    "date": "Gene names that a spreadsheet had turned into dates, repaired",
+    "ambiguous date": "Gene names that are dates and cannot be repaired with certainty, kept as written",
+    "ambiguous": "Gene names that fit several genes, kept as written",
+    "unknown": "Gene names that are not in the name table, kept as written",
 }
 
 
@@ -80,10 +80,15 @@ class Reading:
 
     def read(self, grid: Grid, header: Header) -> Table:
         """Read a table without entering it in the account."""
-        for role, place in header.places.items():
-            if role in self.columns and key(self.columns[role]) == key(header.names[place]):
-                self.choice(role)
+        self.mark_used({role: header.names[place] for role, place in header.places.items()})
         return read_table(grid, header)
+
+    def mark_used(self, names: Columns) -> None:
+        """Note the column that a file has for each role. A choice that fits no file is an error."""
+        self._roles.update(names)
+        self._unused -= {
+            role for role in self._unused & names.keys() if key(self.columns[role]) == key(names[role])
+        }
 
     def table(self, source: Source, layouts: Sequence[Layout], guess: Guess | None = None) -> Table:
         return self.add(self.read(*self.header(source, layouts, guess)))
@@ -133,15 +138,20 @@ class Reading:
                 f"--column {role}={self.columns[role]} names nothing in {files}. Check the spelling."
             )
         notes = [note for table in self.tables for note in table.notes] + self.notes
-        if self.resolver.names is None and self._names.pop("unknown", None):
+        if self.resolver.names is None and self._names.pop("unknown", set()):
             notes.append(
                 "No name table is loaded, so gene names are kept as written and old symbols will not match "
                 "new ones. Load one first: `drivergraph fetch reference` or `drivergraph load genes FILE`."
             )
         for how, what in _NAME_NOTES.items():
             if names := self._names.get(how):
-                notes.append(f"{len(names):,} {what}: {examples(sorted(names), 3)}.")
+                notes.append(listing(what, sorted(names)))
         return Loaded(data, Account([table.account() for table in self.tables], notes))
+
+
+def listing(what: str, values: Collection[object]) -> str:
+    """A note such as "Samples without a value (12): a, b, c and 9 more."."""
+    return f"{what} ({len(values):,}): {examples(values, 3)}."
 
 
 def refuse_empty(table: Table, what: str, fix: str = "") -> None:

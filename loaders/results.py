@@ -13,13 +13,14 @@ from drivergraph.loaders.names import GENE_COLUMNS, Resolver
 from drivergraph.loaders.network_formats import EDGES, ENDS
 from drivergraph.loaders.networks import gene_codes
 from drivergraph.loaders.reading import Reading, refuse_empty
-from drivergraph.loaders.table import Columns, Header, Layout, Source, Table
+from drivergraph.loaders.table import Columns, Header, Layout, Source, Table, one_column
 from drivergraph.model.account import Loaded
 from drivergraph.model.errors import InputError, examples, unknown_name
 from drivergraph.model.ranking import Ranking
 from drivergraph.model.reference import PersonalEdges
 
 _PATIENT = (*PATIENT_NAMES, *SAMPLE_NAMES)
+_PATIENTS = Layout("patient list", {"patient": (*_PATIENT, "id")})
 _EDGES = Layout("personal edges", {"patient": _PATIENT, **EDGES.required})
 _RANKING = Layout(
     "ranking",
@@ -57,6 +58,14 @@ def read_personal_edges(
     return reading.finish(PersonalEdges(pd.DataFrame(edges).assign(change="given").astype("str")))
 
 
+def read_patient_list(source: Source, patients: pd.Index) -> Loaded[pd.Index]:
+    """Those of `patients` whom a list or a table names."""
+    reading = Reading(Resolver(None))
+    table = reading.table(source, [_PATIENTS], lambda grid: one_column(grid, _PATIENTS))
+    _match_patients(table, patients)
+    return reading.finish(pd.Index(sorted(table["patient"].unique()), dtype="str", name="patient"))
+
+
 def _guess_edges(grid: Grid) -> Header | None:
     """Three columns in the order patient, gene, gene. A header is set aside as a patient who is not there."""
     rows = grid.body
@@ -66,7 +75,7 @@ def _guess_edges(grid: Grid) -> Header | None:
 
 
 def _match_patients(table: Table, patients: pd.Index) -> None:
-    table.require("patient", next(role for role in table.rows if role != "patient"))
+    table.require("patient", table.rows.columns[-1])
     refuse_empty(table, "patients")
     written = list(table["patient"].unique())
     respelled = r_spellings([written, patients])

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 import pandas as pd
 
 from drivergraph.loaders.identifiers import Identity, identity_of, is_barcode, r_spellings, sample_id
-from drivergraph.model.errors import ConflictError, examples
+from drivergraph.loaders.reading import listing
+from drivergraph.model.errors import ConflictError
 
 
 class Roster:
@@ -41,13 +42,12 @@ class Roster:
         found = self._identities.get(sample) or self._identities.get(sample_id(sample)) or identity_of(sample)
         return Identity(self.id(found.patient), found.kind, found.priority)
 
+    def tumours(self, written: Iterable[str]) -> set[str]:
+        return {self.id(one) for one in written if self.identity(one).kind != "normal"}
+
     def notes(self) -> list[str]:
         pairs = [f"{dotted} as {original}" for dotted, original in sorted(self.respelled.items())]
-        return (
-            [f"{len(pairs):,} ids were matched to their spelling by R: {examples(pairs, 3)}."]
-            if pairs
-            else []
-        )
+        return [listing("Ids that R had respelled, matched", pairs)] if pairs else []
 
     def match_listed(self, listed: Iterable[str], called: Collection[str]) -> dict[str, str]:
         """Each listed id's sample. A list may name the patient where the calls name the sample, or the reverse."""

@@ -14,7 +14,7 @@ from drivergraph.loaders.grid import CATEGORY, Grid, Row
 from drivergraph.model.account import FileAccount
 from drivergraph.model.errors import InputError
 
-__all__ = ["Columns", "Header", "Layout", "Source", "Table", "find_header", "read_table"]
+__all__ = ["Columns", "Header", "Layout", "Source", "Table", "find_header", "one_column", "read_table"]
 
 Columns = Mapping[str, str]
 Roles = Mapping[str, Sequence[str]]
@@ -155,6 +155,14 @@ def find_header(grid: Grid, layouts: Iterable[Layout], columns: Columns) -> Head
             wanted = layout.required.items()
             if all(_place(keys, [columns.get(role), *names]) is not None for role, names in wanted):
                 return _header(grid, row, layout, columns)
+    return None
+
+
+def one_column(grid: Grid, layout: Layout) -> Header | None:
+    """A list without a header, for a layout that requires one role."""
+    rows = grid.body
+    if rows and all(row.cells[0] and row.filled == 1 for row in rows):
+        return Header(layout, rows[0].line - 1, [""] * len(rows[0].cells), dict.fromkeys(layout.required, 0))
     return None
 
 

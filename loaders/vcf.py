@@ -24,7 +24,7 @@ _ROLES = (
     *("line", "problem", "sample", "chromosome", "position", "ref", "alt", "filter", "depth", "vaf"),
     *("gene", "gene_id", "class", "protein_change", "mane", "canonical", "population_af"),
 )
-_ANNOTATE = "Annotate it first, with `vep --vcf --everything -i IN.vcf -o OUT.vcf` or `snpEff GRCh38.99 IN.vcf > OUT.vcf`."
+_ANNOTATE = "Annotate it first: `vep --cache --vcf --everything -i IN -o OUT`, or `snpEff GENOME IN > OUT`."
 
 Entry = Mapping[str, str]
 
@@ -39,10 +39,7 @@ class _Header:
     def take(self, line: str) -> None:
         if found := re.match(r"##INFO=<ID=(CSQ|ANN|vep),.*(?:Format|annotations): *'?([^\"']+)", line):
             names = [name.strip() for name in found[2].split("|")]
-            self.fields = {
-                found[1]: [_SNPEFF_NAMES.get(name, name) for name in names],
-                **{k: v for k, v in self.fields.items() if k != found[1]},
-            }
+            self.fields[found[1]] = [_SNPEFF_NAMES.get(name, name) for name in names]
         elif found := re.match(r"##(?:tumou?r_sample=|PEDIGREE=<.*Derived=)([^,>\t]+)", line):
             self.tumours.append(found[1].strip())
         elif found := re.match(r"##normal_sample=([^\t]+)", line):
@@ -114,7 +111,7 @@ def _rows(
 ) -> Iterator[tuple[object, ...]]:
     chromosome, position, _, ref, alts, _, filters, info_text = cells[:8]
     info = dict(item.partition("=")[::2] for item in info_text.split(";"))
-    source = next((name for name in header.fields if name in info), "")
+    source = next((name for name in ("CSQ", "vep", "ANN") if name in info and name in header.fields), "")
     entries = (
         [
             dict(zip(header.fields[source], entry.split("|"), strict=False))

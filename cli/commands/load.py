@@ -1,5 +1,8 @@
 """load: one command per kind of file."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,169 +13,161 @@ from drivergraph.cli.output import say
 from drivergraph.cli.session import open_workspace
 
 commands = typer.Typer()
-load = typer.Typer(help="Load files into the graph.", no_args_is_help=True)
+load = typer.Typer(help="Load files into the graph, gene names first.", no_args_is_help=True)
 commands.add_typer(load, name="load")
 
+File = Annotated[Path, typer.Argument(help="Text, compressed text or a workbook.")]
 Name = Annotated[str, typer.Option("--name", help="What to call it in the graph.")]
 OfCohort = Annotated[str, typer.Option("--cohort", help="The cohort whose patients it is about.")]
-Column = Annotated[
-    list[str] | None, typer.Option("--column", metavar="ROLE=NAME", help="The column that holds ROLE.")
-]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the account, and store nothing.")]
 
 
-def _load(function: str, *arguments: Any, column: list[str] | None, **options: Any) -> None:
-    from drivergraph import load as use_case
-
-    with open_workspace() as workspace:
-        say(getattr(use_case, function)(workspace, *arguments, columns=pairs("--column", column), **options))
+def _file(option: str, summary: str, metavar: str = "FILE") -> Any:
+    return typer.Option(option, metavar=metavar, help=summary)
 
 
-@load.command()
-def genes(
-    file: Path,
-    name: str | None = None,
-    column: Column = None,
+def _shared_options(
+    *,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=NAME", help="The column that holds ROLE; sheet=NAME picks a workbook's sheet."
+        ),
+    ] = None,
+    credit: Annotated[str | None, typer.Option(help="The data's source and terms, kept with it.")] = None,
+    set_aside: Annotated[
+        Path | None, _file("--set-aside", "List the rows not kept, with line and reason.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the account, and store nothing.")] = False,
     replace: Replace = False,
     drop_runs: DropRuns = False,
-    dry_run: DryRun = False,
+) -> None:
+    """The signature of the options that every load has."""
+
+
+def _command(declared: Callable[..., None]) -> None:
+    """Make a command of a signature: it gains the shared options, and calls the use case of the same name."""
+
+    @functools.wraps(declared)
+    def command(**options: Any) -> None:
+        from drivergraph import load as use_cases
+
+        source = options.pop("folder") if "folder" in options else options.pop("file")
+        options["columns"] = pairs("--column", options.pop("column"))
+        if "where" in options:
+            options["where"] = pairs("--where", options["where"])
+        with open_workspace() as workspace:
+            say(getattr(use_cases, declared.__name__)(workspace, source, **options))
+
+    parameters = [
+        *inspect.signature(declared).parameters.values(),
+        *inspect.signature(_shared_options).parameters.values(),
+    ]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = declared.__annotations__ | _shared_options.__annotations__
+    load.command(declared.__name__.removeprefix("load_").replace("_", "-"))(command)
+
+
+@_command
+def load_genes(
+    file: File,
+    name: Annotated[str | None, typer.Option(help="For covariates. Default: the file's name.")] = None,
 ) -> None:
     """HGNC's names, or a table of per-gene covariates."""
-    _load("load_genes", file, name, column=column, replace=replace, drop_runs=drop_runs, dry_run=dry_run)
 
 
-@load.command()
-def network(
-    file: Path,
+@_command
+def load_network(
+    file: File,
     name: Name,
-    directed: bool = False,
-    min_score: float | None = None,
-    column: Column = None,
-    replace: Replace = False,
-    drop_runs: DropRuns = False,
-    dry_run: DryRun = False,
+    directed: Annotated[bool, typer.Option("--directed", help="The first gene acts on the second.")] = False,
+    min_score: Annotated[float | None, typer.Option(help="Keep edges with at least this score.")] = None,
+    info: Annotated[
+        Path | None, _file("--info", "STRING's protein.info. Default: the one beside FILE.")
+    ] = None,
 ) -> None:
-    """A protein network."""
-    _load(
-        "load_network",
-        file,
-        name,
-        directed=directed,
-        min_score=min_score,
-        column=column,
-        replace=replace,
-        drop_runs=drop_runs,
-        dry_run=dry_run,
-    )
+    """A protein network: an edge list, STRING, BioGRID, PSI-MITAB, HINT, SIF, Reactome FI or CPDB."""
 
 
-def _plain_command(command: str, summary: str) -> None:
-    @load.command(command, help=summary)
-    def _(
-        file: Path,
-        name: Name,
-        column: Column = None,
-        replace: Replace = False,
-        drop_runs: DropRuns = False,
-        dry_run: DryRun = False,
-    ) -> None:
-        _load(
-            f"load_{command.replace('-', '_')}",
-            file,
-            name,
-            column=column,
-            replace=replace,
-            drop_runs=drop_runs,
-            dry_run=dry_run,
-        )
+@_command
+def load_gene_set(file: File, name: Name) -> None:
+    """A set of genes, such as known drivers: a list, CGC, NCG or IntOGen."""
 
 
-_plain_command("gene-set", "A list of genes, such as known drivers.")
-_plain_command("pathways", "A collection of pathways.")
-_plain_command("drugs", "Drugs and their target genes or variants.")
-_plain_command("hotspots", "Known mutation hotspots.")
+@_command
+def load_pathways(file: File, name: Name) -> None:
+    """A collection of pathways: GMT, or a table of pathway and gene."""
 
 
-@load.command()
-def cohort(
+@_command
+def load_drugs(file: File, name: Name) -> None:
+    """Drugs and their target genes or variants: DGIdb, CIViC or a table."""
+
+
+@_command
+def load_hotspots(file: File, name: Name) -> None:
+    """Known mutation hotspots, by gene and residue."""
+
+
+@_command
+def load_cohort(
     name: Name,
-    folder: Annotated[Path | None, typer.Argument()] = None,
-    mutations: Path | None = None,
-    expression: Path | None = None,
-    normal: Path | None = None,
-    copy_number: Path | None = None,
-    clinical: Path | None = None,
-    samples: Path | None = None,
-    expression_scale: Literal["counts", "linear", "log"] | None = None,
-    append: bool = False,
-    column: Column = None,
-    replace: Replace = False,
-    drop_runs: DropRuns = False,
-    dry_run: DryRun = False,
+    folder: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A cBioPortal study, or files named mutations.*, expression.* and so on; or an archive."
+        ),
+    ] = None,
+    mutations: Annotated[
+        Path | None, _file("--mutations", "A MAF, annotated VCF or table, or a folder.", "PATH")
+    ] = None,
+    expression: Annotated[
+        Path | None, _file("--expression", "A matrix, or a folder of counts.", "PATH")
+    ] = None,
+    normal: Annotated[Path | None, _file("--normal", "The expression of normal tissue.", "PATH")] = None,
+    copy_number: Annotated[Path | None, _file("--copy-number", "Discrete calls, from -2 to 2.")] = None,
+    clinical: Annotated[
+        list[Path] | None, _file("--clinical", "A table by patient or sample. Repeatable.")
+    ] = None,
+    samples: Annotated[
+        Path | None, _file("--samples", "Columns: file, sample, patient, kind, panel.", "SHEET")
+    ] = None,
+    sequenced: Annotated[
+        Path | None, _file("--sequenced", "Samples sequenced, with or without a mutation.")
+    ] = None,
+    panels: Annotated[
+        list[Path] | None, _file("--panel", "The genes of a sequencing panel. Repeatable.")
+    ] = None,
+    expression_scale: Annotated[
+        Literal["counts", "linear", "log"] | None, typer.Option(help="Default: told from the values.")
+    ] = None,
+    keep_filters: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--keep-filter", metavar="TAG", help="Keep calls with this FILTER tag or status, or 'all'."
+        ),
+    ] = None,
+    max_population_af: Annotated[
+        float, typer.Option(min=0, max=1, help="Set aside calls that are more common in the population.")
+    ] = 0.01,
+    append: Annotated[
+        bool, typer.Option("--append", help="Add patients or a kind of data to a cohort.")
+    ] = False,
 ) -> None:
-    """Patients with their mutations, expression and clinical data."""
-    _load(
-        "load_cohort",
-        folder,
-        name=name,
-        mutations=mutations,
-        expression=expression,
-        normal=normal,
-        copy_number=copy_number,
-        clinical=clinical,
-        samples=samples,
-        expression_scale=expression_scale,
-        append=append,
-        column=column,
-        replace=replace,
-        drop_runs=drop_runs,
-        dry_run=dry_run,
-    )
+    """Patients with their mutations, expression, copy number and clinical data."""
 
 
-@load.command("personal-edges")
-def personal_edges(
-    file: Path,
-    name: Name,
-    cohort: OfCohort,
-    column: Column = None,
-    replace: Replace = False,
-    drop_runs: DropRuns = False,
-    dry_run: DryRun = False,
-) -> None:
+@_command
+def load_personal_edges(file: File, name: Name, cohort: OfCohort) -> None:
     """Personal networks made by another tool: patient, gene, gene."""
-    _load(
-        "load_personal_edges",
-        file,
-        name,
-        cohort=cohort,
-        column=column,
-        replace=replace,
-        drop_runs=drop_runs,
-        dry_run=dry_run,
-    )
 
 
-@load.command()
-def ranking(
-    file: Path,
+@_command
+def load_ranking(
+    file: File,
     name: Name,
     cohort: OfCohort,
-    where: list[str] | None = None,
-    column: Column = None,
-    replace: Replace = False,
-    drop_runs: DropRuns = False,
-    dry_run: DryRun = False,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Read only such rows.")
+    ] = None,
 ) -> None:
     """Another tool's ranking per patient, or its cohort list."""
-    _load(
-        "load_ranking",
-        file,
-        name,
-        cohort=cohort,
-        where=pairs("--where", where),
-        column=column,
-        replace=replace,
-        drop_runs=drop_runs,
-        dry_run=dry_run,
-    )
