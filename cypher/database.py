@@ -12,6 +12,7 @@ from drivergraph.model.rows import Rows
 
 CONNECT_SECONDS = 10
 NO_TIME_LIMIT = 0
+PROBE_SECONDS = 0.4
 
 _TAKE_LOCK = "MATCH (lock:DriverGraphLock) SET lock.held = true"
 # A dead writer's last commit may still be under way. Whoever comes next waits for it on this node.
@@ -77,36 +78,35 @@ class Database:
         return self._lock is not None
 
     @contextmanager
-    def turn(self, *, wait_seconds: float = NO_TIME_LIMIT) -> Iterator[bool]:
-        """Hold the writers' lock, and say whether it was had in time.
+    def turn(self) -> Iterator[None]:
+        """Wait for the writers' lock, and hold it.
 
         The lock belongs to an open transaction, so it works across hosts and dies with its holder.
         """
         with self._errors():
-            if wait_seconds and not self._comes_free(wait_seconds):
-                yield False
-                return
             session = self._session(neo4j.WRITE_ACCESS)
             try:
                 lock = session.begin_transaction(timeout=NO_TIME_LIMIT)
                 lock.run(_TAKE_LOCK).consume()
                 self._lock = lock
-                yield True
+                yield
             finally:
                 self._lock = None
                 with suppress(exceptions.DriverError, exceptions.Neo4jError):
                     session.close()
 
-    def _comes_free(self, seconds: float) -> bool:
-        try:
-            with self._session(neo4j.WRITE_ACCESS) as session:
-                probe = session.begin_transaction(timeout=seconds)
+    def turn_is_free(self) -> bool:
+        with self._errors(), self._session(neo4j.WRITE_ACCESS) as session:
+            # Planned first, so that the time limit is spent on waiting alone.
+            session.run(f"EXPLAIN {_TAKE_LOCK}").consume()
+            try:
+                probe = session.begin_transaction(timeout=PROBE_SECONDS)
                 probe.run(_TAKE_LOCK).consume()
                 probe.rollback()
-        except exceptions.Neo4jError as error:
-            if (error.code or "").startswith("Neo.ClientError.Transaction."):
-                return False
-            raise
+            except exceptions.Neo4jError as error:
+                if (error.code or "").startswith("Neo.ClientError.Transaction."):
+                    return False
+                raise
         return True
 
     def _session(self, mode: str) -> neo4j.Session:

@@ -10,6 +10,7 @@ A single transaction moves the new item on from 'writing' and marks all that it 
 """
 
 import logging
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -24,7 +25,7 @@ from drivergraph.model.item import Item, Kind
 STAGED = "(staged) "
 LONGEST_NAME = 200
 PATIENTS_PER_BATCH = 200
-PROBE_SECONDS = 0.1
+PATIENCE_SECONDS = 2
 
 log = logging.getLogger("drivergraph")
 
@@ -57,13 +58,17 @@ def writing(db: Database) -> Iterator[None]:
     if db.has_turn:
         yield
         return
-    for wait_seconds in (PROBE_SECONDS, 0):
-        with db.turn(wait_seconds=wait_seconds) as taken:
-            if taken:
-                _finish(db)
-                yield
-                return
-        log.info("Waiting for another drivergraph command to finish writing.")
+    notice = threading.Timer(
+        PATIENCE_SECONDS, log.info, ["Waiting for another drivergraph command to finish writing."]
+    )
+    notice.start()
+    try:
+        with db.turn():
+            notice.cancel()
+            _finish(db)
+            yield
+    finally:
+        notice.cancel()
 
 
 def consistently(db: Database, read: Callable[[], Result]) -> Result:
@@ -201,8 +206,8 @@ def _settle(db: Database) -> int:
     statuses = set() if db.has_turn else {item.properties["status"] for item in _unfinished(db)}
     # A live writer that is only adding data hides nothing, so it is not waited for.
     while statuses:
-        with db.turn(wait_seconds=PROBE_SECONDS) as taken:
-            if taken:
+        if db.turn_is_free():
+            with db.turn():
                 _finish(db)
         removals = _removals(db)
         statuses = {item.properties["status"] for item in _unfinished(db)} - {"writing"}
