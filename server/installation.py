@@ -102,6 +102,7 @@ class Installation:
         java = self._java(
             f"-Xmx{heap}m", f"-Xms{heap // 2}m", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError"
         )
+        java += os.environ.get("DRIVERGRAPH_JAVA_OPTIONS", "").split()
         entry = [
             "org.neo4j.server.CommunityEntryPoint",
             self.home_argument,

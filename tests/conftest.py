@@ -31,6 +31,8 @@ def throwaway_environment(tmp_path_factory):
         home = tmp_path_factory.mktemp("home")
         patch.setenv("DRIVERGRAPH_HOME", str(home))
         patch.setenv("DRIVERGRAPH_MEMORY", "1G")
+        # Java's optimising compiler costs more than it saves on graphs this small.
+        patch.setenv("DRIVERGRAPH_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield home
         LocalServer(home).stop()
 
