@@ -1,0 +1,9 @@
+// The patients in whom a gene is a driver.
+// Returns: patient, rank, score, mutated, protein_change
+MATCH (:Gene {symbol: $gene})-[d:CANDIDATE_DRIVER_OF]->(p)
+WHERE CASE WHEN $mutated THEN d.mutated_rank ELSE d.rank END <= $top AND d.run = $run
+WITH d, p
+MATCH (p)-[member:IN_COHORT]->(:Cohort {name: $cohort})
+RETURN member.id AS patient, d.rank AS rank, d.score AS score, d.mutated AS mutated,
+  d.protein_change AS protein_change
+ORDER BY rank, score DESC, patient

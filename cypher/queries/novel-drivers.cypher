@@ -1,0 +1,12 @@
+// The cohort's best genes that a set of known drivers does not list.
+// Returns: rank, gene, score, patients, description
+MATCH (c:Cohort {name: $cohort})<-[x:RANKED_IN {run: $run}]-(g)
+WHERE NOT EXISTS { (g)-[:MEMBER_OF]->({name: $known}) }
+WITH c, g, x ORDER BY x.rank LIMIT $limit
+RETURN x.rank AS rank, g.symbol AS gene, x.score AS score,
+  COUNT {
+    MATCH (g)-[d:CANDIDATE_DRIVER_OF]->(p)
+    WHERE CASE WHEN $mutated THEN d.mutated_rank ELSE d.rank END <= $top AND d.run = $run
+      AND EXISTS { (p)-[:IN_COHORT]->(c) }
+  } AS patients, g.description AS description
+ORDER BY rank

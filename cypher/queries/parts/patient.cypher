@@ -1,0 +1,2 @@
+// Binds p to $patient, by the id that the patient has in $cohort.
+MATCH (:Cohort {name: $cohort})<-[:IN_COHORT {id: $patient}]-(p)

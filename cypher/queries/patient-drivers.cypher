@@ -1,0 +1,10 @@
+// A patient's ranked genes, with the gene sets that list them.
+// Returns: rank, gene, score, mutated, protein_change, known_in
+// Defaults: {"top": 10}
+// Include: patient
+MATCH (p)<-[d:CANDIDATE_DRIVER_OF]-(g)
+WHERE CASE WHEN $mutated THEN d.mutated_rank ELSE d.rank END <= $top AND d.run = $run
+RETURN d.rank AS rank, g.symbol AS gene, d.score AS score, d.mutated AS mutated,
+  d.protein_change AS protein_change,
+  COLLECT { MATCH (g)-[:MEMBER_OF]->(known {status: 'ready'}) RETURN known.name ORDER BY known.name } AS known_in
+ORDER BY rank, gene

@@ -1,0 +1,17 @@
+// Drug evidence that fits a patient's variants: sensitivity first, and resistance apart.
+// Returns: effect, drug, gene, variant, evidence_for, match, level, diseases, sources
+// Include: patient
+CALL (p) {
+  MATCH (p)-[:HAS_SAMPLE]->(s {kind: 'tumour', sequenced: true})
+  WITH s ORDER BY s.priority, s.id LIMIT 1
+  MATCH (p)-[m:HAS_MUTATION {nonsilent: true, sample: s.id}]->(g)
+  RETURN g, m.consequence AS consequence, m.protein_change AS change
+  UNION
+  MATCH (p)-[:HAS_SAMPLE]->(s {kind: 'tumour', copy_number: true})
+  WITH s ORDER BY s.priority, s.id LIMIT 1
+  MATCH (p)-[x:HAS_COPY_CHANGE {sample: s.id}]->(g)
+  RETURN g, x.call AS consequence, null AS change
+}
+// Include: drug_claims
+WITH * WHERE $interactions OR effect <> 'interaction'
+// Include: drug_columns
