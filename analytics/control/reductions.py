@@ -40,23 +40,17 @@ def reduce_cover(needs: Side, genes: Side, cost: Floats, chosen: Flags) -> None:
                 continue
             if genes.degree[gene] == 0:
                 genes.alive[gene] = False
-                continue
-            need = _rarest(genes, needs, gene)
-            if needs.degree[need] == 1:
+            elif needs.degree[_rarest(genes, needs, gene)] == 1:
                 _choose(needs, genes, gene, chosen)
-                continue
-            for rival in _partners(needs, need):
-                if cost[rival] <= cost[gene] and _contains(genes, needs, rival, gene):
-                    _remove(genes, needs, gene)
-                    break
+            elif (cost[_supersets(genes, needs, gene)] <= cost[gene]).any():
+                _remove(genes, needs, gene)
         widest = (needs.degree * needs.alive).max()
         for need in range(len(needs.alive)):
             if needs.alive[need] and needs.degree[need] == 1:
                 _choose(needs, genes, _rarest(needs, genes, need), chosen)
             elif needs.alive[need] and needs.degree[need] < widest:
-                for other in _partners(genes, _rarest(needs, genes, need)):
-                    if _contains(needs, genes, other, need):
-                        _remove(needs, genes, other)
+                for implied in _supersets(needs, genes, need):
+                    _remove(needs, genes, implied)
 
 
 @kernel
@@ -109,17 +103,24 @@ def _rarest(own: Side, other: Side, item: int) -> int:
 
 
 @kernel
-def _contains(own: Side, other: Side, large: int, small: int) -> bool:
-    """Whether `large` is another live item that has every live partner of `small`."""
-    if large == small or not own.alive[large] or own.degree[large] < own.degree[small]:
-        return False
-    within = _partners(own, large)
-    for partner in _partners(own, small):
-        if other.alive[partner]:
-            place = np.searchsorted(within, partner)
-            if place == len(within) or within[place] != partner:
-                return False
-    return True
+def _supersets(own: Side, other: Side, item: int) -> Positions:
+    """The other live items that have every live partner of `item`: an intersection of sorted lists."""
+    rarest = _rarest(own, other, item)
+    found, count = _partners(other, rarest).copy(), 0
+    for rival in found:
+        found[count] = rival
+        count += own.alive[rival] & (own.degree[rival] >= own.degree[item]) & (rival != item)
+    for partner in _partners(own, item):
+        if count > 0 and partner != rarest and other.alive[partner]:
+            place, end, kept = other.starts[partner], other.starts[partner + 1], 0
+            for rival in found[:count]:
+                while place < end and other.partners[place] < rival:
+                    place += 1
+                if place < end and other.partners[place] == rival:
+                    found[kept] = rival
+                    kept += 1
+            count = kept
+    return found[:count]
 
 
 @kernel

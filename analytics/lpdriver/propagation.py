@@ -10,7 +10,7 @@ from drivergraph.analytics.lpdriver.similarity import Labels
 # Scores are rounded, so that genes whose exact scores are equal tie and are not ordered by rounding error.
 _DECIMALS = 10
 _TOLERANCE = 1e-13
-_PATIENTS_PER_TILE = 32
+_PATIENTS_PER_TILE = 64
 
 
 def propagate(similarity: csr_array, labels: Labels, alpha: float) -> Floats:
@@ -37,13 +37,18 @@ def _propagate_tiles(
     """Only the first `used` genes of `order` are anyone's neighbour, so the rest need a single update."""
     for tile in prange(-(-len(scores) // _PATIENTS_PER_TILE)):
         part = scores[tile * _PATIENTS_PER_TILE : (tile + 1) * _PATIENTS_PER_TILE]
-        own = np.ascontiguousarray(part.T) * (1 - alpha)
+        own = np.empty((len(order), len(part)))
+        for gene in range(len(order)):
+            for patient in range(len(part)):
+                own[gene, patient] = (1 - alpha) * part[patient, gene]
         current = own.copy()
         change = 1.0
         while change * alpha > _TOLERANCE * (1 - alpha):
             change = _update(starts, neighbours, weights, order[:used], alpha, own, current)
         _update(starts, neighbours, weights, order[used:], alpha, own, current)
-        part[:] = current.T
+        for gene in range(len(order)):
+            for patient in range(len(part)):
+                part[patient, gene] = current[gene, patient]
 
 
 @kernel

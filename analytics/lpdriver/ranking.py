@@ -45,20 +45,22 @@ def rank_propagated(
 def rank_selected(
     networks: PersonalNetworks, selected: Flags, profiles: Profiles, *, cohort_share: float
 ) -> Ranking:
-    """Without propagation: rank the selected genes by personal degree, and the cohort by their frequency."""
+    """Without propagation, a selected gene scores its degree in the patient's network, and no other does."""
+    total = np.zeros(len(networks.genes))
 
     def score(block: slice) -> Floats:
-        degree = [networks.degree_in(patient) for patient in range(len(selected))[block]]
+        degree = selected[block] * [networks.degree_in(patient) for patient in range(len(selected))[block]]
+        total[:] += degree.sum(axis=0)
         return np.where(selected[block], degree, np.nan)
 
-    share = selected.mean(axis=0)
-    return _ranking(networks, _calls(networks, score, profiles), share, share, cohort_share)
+    calls = _calls(networks, score, profiles)
+    return _ranking(networks, calls, total / len(selected), selected.mean(axis=0), cohort_share)
 
 
 def _in_top(scores: Floats, top_k: int) -> Flags:
     """Each patient's best genes, ties to the earlier gene. A score of zero identifies nothing."""
     top_k = min(top_k, scores.shape[1])
-    cut = np.partition(scores, -top_k, axis=1)[:, -top_k, None]
+    cut = np.sort(scores, axis=1)[:, -top_k, None]  # np.partition is slower, by far, among many ties
     above, tied = scores > cut, (scores == cut) & (cut > 0)
     room = top_k - above.sum(axis=1, keepdims=True)
     chosen: Flags = above | (tied & (tied.cumsum(axis=1, dtype=np.int32) <= room))

@@ -59,12 +59,12 @@ def _squared_distances(coordinates: Coordinates, start: int, stop: int) -> Coord
     count = coordinates.shape[1]
     distances = np.zeros((stop - start, count), dtype=coordinates.dtype)
     for tile in range(0, count, _GENES_PER_TILE):
-        for row in coordinates:
-            others = row[tile : tile + _GENES_PER_TILE]
-            for query in range(start, stop):
-                own, sums = row[query], distances[query - start, tile : tile + _GENES_PER_TILE]
-                for other in range(len(others)):
-                    sums[other] += _squared_gap(own, others[other])
+        first, last = np.uintp(tile), np.uintp(min(tile + _GENES_PER_TILE, count))  # unsigned, to vectorise
+        for row in range(len(coordinates)):
+            for query in range(stop - start):
+                own = coordinates[row, start + query]
+                for other in range(first, last):
+                    distances[query, other] += _squared_gap(own, coordinates[row, other])
     return distances
 
 

@@ -63,7 +63,7 @@ def test_row_order_and_threads_change_nothing(simulated, settings):
 
 def test_blocks_of_patients_change_nothing(simulated, monkeypatch):
     whole = LPDRIVER.run(simulated, top_k=50)
-    monkeypatch.setattr(ranking, "_PATIENTS_PER_BLOCK", 32)
+    monkeypatch.setattr(ranking, "_PATIENTS_PER_BLOCK", 64)
     blocks = LPDRIVER.run(simulated, top_k=50)
     pd.testing.assert_frame_equal(blocks.calls, whole.calls)
     pd.testing.assert_frame_equal(blocks.genes, whole.genes)
