@@ -99,7 +99,7 @@ def sweep(
     labels = pd.DataFrame(
         {"cohort": cohort, "network": network, **point.varied} for (cohort, network), point in tasks
     )
-    return labels.join(figures, rsuffix="_found")
+    return labels.join(figures.rename(columns={key: f"{key}_found" for key in labels}))
 
 
 def _judge(bench: _Bench, task: tuple[Dataset, Point]) -> dict[str, Any]:

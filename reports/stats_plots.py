@@ -1,6 +1,5 @@
 """Figures of the cohort statistics."""
 
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes

@@ -17,7 +17,7 @@ def headline(case: Case) -> dict[str, float]:
     with suppress(InputError):
         listed = evaluate_lists(case).table.iloc[0]
         best = listed.filter(map(f_column, BASELINES)).max()
-        figures |= {"size": listed["size"], "precision": listed["precision"]}
+        figures |= {"size": listed["size"], "list_precision": listed["precision"]}
         figures |= {"f": listed["f"], "f_baseline": best}
     tables = []
     with suppress(InputError):

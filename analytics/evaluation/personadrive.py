@@ -26,9 +26,9 @@ def evaluate_as_personadrive(case: Case) -> Evaluation:
         f"each with at least {MIN_DRIVERS} known drivers among their mutated genes in the network.",
         *left_out,
     ]
-    if table["patients_at_last_k"].nunique() > 1:
+    if (table["patients_at_last_k"] < table["patients"]).any():
         notes.append(
-            "The protocol drops a patient from a curve where the list ends, so the rows rest on different "
+            "The protocol drops a patient from a curve where the list ends, so the rows may rest on other "
             "patients, which flatters short lists. --curves shows the counts; --short-lists carry keeps all."
         )
     joined = pd.concat(curves, names=["run"]).reset_index("run").reset_index(drop=True)

@@ -1,10 +1,13 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from judged import calls_of, genes_of, profiles_of
 
-from drivergraph.analytics.consensus import borda, condorcet, penalised_condorcet
+from drivergraph.analytics.consensus import borda, condorcet, merge_runs, penalised_condorcet
+from drivergraph.model.ranking import Ranking
 
 
 def scores(table):
@@ -67,3 +70,24 @@ def test_elections_do_not_affect_each_other(rule):
     together = rule(pd.concat(ballots).sample(frac=1, random_state=0), within=["election"])
     for seed, alone in enumerate(ballots):
         assert scores(together[together["election"] == seed]) == scores(rule(alone))
+
+
+def runs_of(**lists):
+    return {name: Ranking(calls_of(p=genes), genes_of(genes)) for name, genes in lists.items()}
+
+
+def test_runs_vote_on_mutated_genes_unless_told_otherwise():
+    runs, profiles = runs_of(one="xAB", two="xBA", three="BA"), profiles_of(p="AB")
+    merged = merge_runs(runs, profiles)
+    assert scores(merged.calls) == {"B": 2.5, "A": 2.0}
+    assert merged.genes["gene"].tolist() == ["B", "x", "A"]
+    assert merge_runs(runs, profiles, all_genes=True).calls["mutated"].tolist() == [True, False, True]
+    assert merge_runs(runs, profiles, by_patients=True).genes["gene"].tolist() == ["B", "A"]
+
+
+@pytest.mark.parametrize("rule", ["borda", "condorcet"])
+def test_cohort_lists_alone_can_be_merged(rule):
+    runs = {name: replace(run, calls=run.calls[:0]) for name, run in runs_of(one="AB", two="Ax").items()}
+    merged = merge_runs(runs, profiles_of(p="AB"), rule)
+    assert merged.calls.empty
+    assert merged.genes["gene"].tolist() == ["A", "B", "x"]

@@ -2,9 +2,12 @@
 
 import pandas as pd
 
+from drivergraph.analytics.evaluation.case import Case
+from drivergraph.model.evaluation import Truth
 from drivergraph.model.mutations import MUTATION_COLUMNS, with_columns
 from drivergraph.model.network import Network
 from drivergraph.model.profiles import Profiles
+from drivergraph.model.ranking import Ranking
 
 TRUTH = frozenset("ABCDEZ")
 
@@ -26,3 +29,12 @@ def profiles_of(**mutated):
 
 def network_of(*pairs):
     return Network(pd.DataFrame(map(sorted, pairs), columns=["gene_a", "gene_b"]))
+
+
+def case_of(runs, profiles, network=None, truth=TRUTH, **rules):
+    """A run is given as its calls, or as its ranking of the cohort's genes."""
+    rankings = {
+        name: Ranking(table, pd.DataFrame()) if "patient" in table else Ranking(pd.DataFrame(), table)
+        for name, table in runs.items()
+    }
+    return Case(rankings, profiles, network, Truth("truth", frozenset(truth)), **rules)

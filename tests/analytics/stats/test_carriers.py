@@ -1,0 +1,96 @@
+import itertools
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from judged import profiles_of
+
+from drivergraph.analytics.stats.cooccurrence import cooccurrence
+from drivergraph.analytics.stats.survival import survival
+from drivergraph.model.errors import InputError, UsageError
+
+
+def cohort_of(mutated):
+    return profiles_of(
+        **{f"p{at:03}": [f"G{gene}" for gene in np.flatnonzero(row)] for at, row in enumerate(mutated)}
+    )
+
+
+def test_the_stratified_test_matches_every_shuffle_within_the_strata():
+    low, high = ["AB", "AB", "", "", "A"], ["AB", "B", "", ""]
+    profiles = profiles_of(
+        **{f"p{at}": genes for at, genes in enumerate([*low, *(g + "vwxyz" for g in high)])}
+    )
+    shuffled = [
+        [
+            sum("A" in a and "B" in b for a, b in zip(genes, order, strict=True))
+            for order in itertools.permutations(genes)
+        ]
+        for genes in (low, high)
+    ]
+    both = np.add.outer(*shuffled)
+    row = cooccurrence(profiles, ["A", "B"]).iloc[0]
+    assert (row["both"], row["tendency"]) == (3, "co-occurrence")
+    assert [row["expected"], row["p"]] == pytest.approx([both.mean(), 2 * (both >= 3).mean()])
+
+
+def test_burden_alone_is_no_cooccurrence_and_planted_exclusivity_is_found():
+    random = np.random.default_rng(0)
+    mutated = random.random((400, 300)) < 0.12 * random.lognormal(0, 1, (400, 1))
+    mutated[:, 1] &= ~mutated[:, 0]
+    table = cooccurrence(cohort_of(mutated), [f"G{gene}" for gene in range(16)])
+    assert table.loc[0, ["gene_a", "gene_b", "tendency"]].tolist() == ["G0", "G1", "exclusivity"]
+    assert (table["fdr"] < 0.05).sum() == 1
+    assert (table["p"] < 0.05).mean() < 0.07
+    assert (table["p_ignoring_burden"] < 0.05).mean() > 0.5
+
+
+def test_a_clinical_column_can_explain_exclusivity():
+    profiles = profiles_of(**{f"p{at:02}": "AB"[at % 2] for at in range(20)})
+    profiles = replace(profiles, clinical=pd.DataFrame({"type": ["x", "y"] * 10}, index=profiles.sequenced))
+    assert cooccurrence(profiles, ["A", "B"]).loc[0, "p"] < 1e-4
+    assert cooccurrence(profiles, ["A", "B"], stratify="type").loc[0, "p"] == 1
+
+
+def test_a_patient_whose_panel_lacks_a_gene_is_no_noncarrier():
+    profiles = replace(profiles_of(p="AB", q="A", r="A"), panel_of={"r": "small"}, panels={"small": {"A"}})
+    assert cooccurrence(profiles, ["A", "B"]).loc[0, "patients"] == 2
+
+
+def followed(times=(1, 3, 2, 4, 5, None, 9), events=(1, 1, 1, 0, 1, 1, 1), columns=("OS.time", "OS")):
+    """p and q carry A. The last patient was not sequenced."""
+    clinical = pd.DataFrame(dict(zip(columns, (times, events), strict=True)), index=list("pqrstuv"))
+    return replace(profiles_of(p="A", q="A", r="x", s="x", t="", u="A"), clinical=clinical)
+
+
+def test_survival_worked_by_hand():
+    result = survival(followed(), ["A"])
+    row = result.table.iloc[0]
+    expected, variance = 2 / 5 + 1 / 4 + 1 / 3, 6 / 25 + 3 / 16 + 2 / 9
+    assert row["carriers":"median_others"].tolist() == [2, 3, 2, 2, 1, 5]
+    assert row["hazard_ratio"] == pytest.approx((2 / expected) / (2 / (4 - expected)))
+    assert row["p_unadjusted"] == pytest.approx(math.erfc((2 - expected) / math.sqrt(2 * variance)))
+    assert result.curves.query("group == 'others'")["survival"].tolist() == pytest.approx([2 / 3, 2 / 3, 0])
+    assert result.notes[0].startswith("5 of 6 sequenced patients")
+
+
+def test_cbioportal_columns_give_the_same_result():
+    status = ["1:DECEASED"] * 3 + ["0:LIVING"] + ["1:DECEASED"] * 3
+    other = followed(events=status, columns=("OS_MONTHS", "OS_STATUS"))
+    pd.testing.assert_frame_equal(survival(other, ["A"]).table, survival(followed(), ["A"]).table)
+
+
+@pytest.mark.parametrize(
+    ("profiles", "error", "message"),
+    [
+        (followed(events=(1, 2, 1, 2, 1, 1, 1)), InputError, "OS must hold 1 .* but q has '2"),
+        (followed(times=("soon", 1, 1, 1, 1, 1, 1)), InputError, "p has 'soon'"),
+        (followed(events=[0] * 7), InputError, "No sequenced patient has an event"),
+        (followed(columns=("days", "died")), UsageError, "--time and --event, from: days, died"),
+    ],
+)
+def test_unclear_follow_up_is_refused(profiles, error, message):
+    with pytest.raises(error, match=message):
+        survival(profiles, ["A"])
