@@ -36,21 +36,23 @@ def propagate(
     *,
     tolerance: float = 1e-6,
     max_rounds: int = 100_000,
-) -> NDArray[np.float64]:
+) -> NDArray[np.floating]:
     """Iterate f <- alpha W f + (1 - alpha) y from f = y, for each column y of `start`.
 
     `operator` is W, of shape (n, n); `start` is (n,) or (n, columns); `alpha` is a number, or one per row.
     Each column stops when its own Euclidean change is below `tolerance`, so no column affects another.
+    A `start` in float32 is propagated in float32, which is faster.
     """
-    columns = np.asarray(start, dtype=np.float64)
+    columns = np.asarray(start)
+    precision = np.float32 if columns.dtype == np.float32 else np.float64
     size = operator.shape[0]
     if operator.shape != (size, size) or len(columns) != size:
         raise ValueError("operator must be square, with one row per row of start")
     result = _propagate(
         operator.indptr.astype(np.uint64),
         operator.indices.astype(np.uint32),
-        operator.data.astype(np.float64, copy=False),
-        np.ascontiguousarray(columns.reshape(size, -1)),
+        operator.data.astype(precision, copy=False),
+        np.ascontiguousarray(columns.reshape(size, -1), dtype=precision),
         np.full(size, alpha, dtype=np.float64),
         tolerance,
         max_rounds,
@@ -62,12 +64,12 @@ def propagate(
 def _propagate(
     indptr: NDArray[np.uint64],
     indices: NDArray[np.uint32],
-    weights: NDArray[np.float64],
-    start: NDArray[np.float64],
+    weights: NDArray[np.floating],
+    start: NDArray[np.floating],
     alpha: NDArray[np.float64],
     tolerance: float,
     max_rounds: int,
-) -> NDArray[np.float64]:
+) -> NDArray[np.floating]:
     result = np.empty_like(start)
     for block in prange(-(-start.shape[1] // _LANES)):
         lanes = slice(block * _LANES, (block + 1) * _LANES)
@@ -79,39 +81,41 @@ def _propagate(
 def _converge(
     indptr: NDArray[np.uint64],
     indices: NDArray[np.uint32],
-    weights: NDArray[np.float64],
-    columns: NDArray[np.float64],
+    weights: NDArray[np.floating],
+    columns: NDArray[np.floating],
     alpha: NDArray[np.float64],
     tolerance: float,
     max_rounds: int,
-    result: NDArray[np.float64],
+    result: NDArray[np.floating],
 ) -> None:
+    """Add up the changes, each alpha W times the last. They shrink to nothing even in single precision."""
     size, width = columns.shape
-    start = np.zeros((size, _LANES))
-    start[:, :width] = columns
-    current, following = start.copy(), np.empty_like(start)
-    running = np.ones(width, dtype=np.bool_)
-    total = np.empty(_LANES)
-    for rounds in range(1, max_rounds + 1):
-        change = np.zeros(_LANES)
+    change = np.zeros((size, _LANES), dtype=columns.dtype)
+    change[:, :width] = columns
+    following, scores = np.empty_like(change), change.astype(np.float64)
+    running = np.ones(_LANES)
+    total = np.empty(_LANES, dtype=columns.dtype)
+    for rounds in range(max_rounds):
+        squares = np.zeros(_LANES)
         for row in range(size):
-            total[:] = 0.0
+            total[:] = 0
             for edge in range(indptr[row], indptr[row + 1]):
                 weight, source = weights[edge], indices[edge]
                 for lane in range(_LANES):
-                    total[lane] += weight * current[source, lane]
+                    total[lane] += weight * change[source, lane]
+            if rounds == 0:
+                total -= change[row]
             kept = alpha[row]
             for lane in range(_LANES):
-                value = kept * total[lane] + (1 - kept) * start[row, lane]
-                change[lane] += (value - current[row, lane]) ** 2
-                following[row, lane] = value
-        current, following = following, current
-        for lane in range(width):
-            if running[lane] and (change[lane] < tolerance**2 or rounds == max_rounds):
-                result[:, lane] = current[:, lane]
-                running[lane] = False
+                step = kept * total[lane] * running[lane]
+                following[row, lane] = step
+                scores[row, lane] += step
+                squares[lane] += step * step
+        change, following = following, change
+        running[squares < tolerance**2] = 0
         if not running.any():
-            return
+            break
+    result[:] = scores[:, :width]
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +139,7 @@ def mutation_matrix(profiles: Profiles, network: Network) -> MutationMatrix:
         )
     columns, patients = pd.factorize(profiles.mutated["patient"][inside], sort=True)
     shape = (len(network.genes), len(patients))
-    values = csc_array((np.ones(len(columns)), (rows[inside], columns)), shape=shape)
+    values = csc_array((np.ones(len(columns), dtype=np.float32), (rows[inside], columns)), shape=shape)
     return MutationMatrix(values, network.genes, patients)
 
 

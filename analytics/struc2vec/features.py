@@ -1,16 +1,24 @@
 """What the classifier sees of each gene. No label enters here."""
 
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from drivergraph.analytics.classifiers import Classifier
-from drivergraph.analytics.integrated.evidence import gene_features
+from drivergraph.analytics.integrated.background import RATE_COVARIATES
+from drivergraph.analytics.integrated.evidence import Evidence, gather, gene_features
+from drivergraph.analytics.propagation import degree_normalised, propagate
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.model.inputs import Inputs
 
-# A few hundred known drivers cannot tell a dozen telling features from 128 weak ones.
+# Only these are read, since any other column of a user's table could hold the labels in disguise.
+COVARIATES = (
+    *RATE_COVARIATES,
+    *("noncoding_mutation_rate", "num_coding_exons", "gene_length", "loeuf", "pli", "mis_z", "lof_z"),
+)
+# A few hundred known drivers cannot tell a few telling features from 128 weak ones.
 _COMPONENTS = 8
-# As accurate as XGBoost's default of 256 on so few genes, in a third of the time.
+# As accurate as XGBoost's default of 256 on so few genes, and much faster.
 _BINS = 64
 
 
@@ -20,20 +28,47 @@ def features_and_classifier(
     options = {"max_bin": _BINS} if settings.classifier == "xgboost" else {}
     if settings.features == "vectors":
         return vectors, Classifier(settings.classifier, options)
-    evidence = propagated.join(gene_features(inputs)).loc[vectors.index]
+    evidence = gather(inputs)
+    rising = propagated.join([gene_features(inputs), _excess(evidence), _nearby(evidence, settings.alpha)])
+    given = inputs.covariates.table if inputs.covariates else pd.DataFrame()
+    covariates = given.reindex(index=rising.index, columns=COVARIATES)
+    table = rising.join(covariates).loc[vectors.index].astype("float64").dropna(axis="columns", how="all")
     # Percentiles, because the evidence has tails long enough to swamp a linear model or a distance.
     if settings.classifier in ("svm", "logistic", "neighbours"):
-        evidence = evidence.rank(pct=True)
-    rising = dict.fromkeys(evidence.columns, 1)
-    features = evidence.join(_leading_components(vectors))
-    return features, Classifier(settings.classifier, options, monotone=rising, standardise=True)
+        table = table.rank(pct=True)
+    classifier = Classifier(settings.classifier, options, dict.fromkeys(rising.columns, 1), standardise=True)
+    return table.join(_leading_components(vectors)), classifier
+
+
+def _excess(evidence: Evidence) -> pd.DataFrame:
+    """Mutations seen over those expected: the size of an excess, where the Bayes factors give its certainty."""
+    genes = evidence.model.genes
+    kinds = ("", "_truncating")
+    return pd.DataFrame(
+        {f"ratio{kind}": (genes[f"observed{kind}"] + 1) / (genes[f"expected{kind}"] + 1) for kind in kinds}
+    )
+
+
+def _nearby(evidence: Evidence, alpha: float) -> pd.DataFrame:
+    """What reaches each gene through the network from genes under selection, and from constrained ones."""
+    genes = evidence.model.genes
+    start = np.column_stack([np.ones(len(genes)), genes["support"], genes["constraint"].fillna(0.5)])
+    everything, support, constraint = (
+        propagate(degree_normalised(evidence.adjacency), start, alpha) - (1 - alpha) * start
+    ).T
+    everything = np.where(everything > 0, everything, np.nan)
+    columns = {
+        "nearby_support": support,
+        "mean_nearby_support": support / everything,
+        "mean_nearby_constraint": constraint / everything,
+    }
+    return pd.DataFrame(columns, index=genes.index)
 
 
 def _leading_components(vectors: pd.DataFrame) -> pd.DataFrame:
     from sklearn.decomposition import PCA
 
     with threadpool_limits(1):
-        components = PCA(min(_COMPONENTS, *vectors.shape), svd_solver="full").fit_transform(
-            vectors.to_numpy()
-        )
+        analysis = PCA(min(_COMPONENTS, *vectors.shape), svd_solver="full")
+        components = analysis.fit_transform(vectors.to_numpy())
     return pd.DataFrame(components, index=vectors.index).add_prefix("role_")

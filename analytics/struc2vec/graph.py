@@ -65,8 +65,13 @@ def _profiles(
     # A patient's mutations weigh 1 in all, so that a few hypermutated tumours do not decide the means.
     weights = 1 / mutations.values.sum(axis=0) / len(mutations.patients)
     total = np.einsum("gp,p->g", spread.to_numpy(), weights)
-    received = total - (1 - settings.alpha) * (mutations.values @ weights)
-    means = {"propagated": total, "received": received, "marked": marked.to_numpy().mean(axis=1)}
+    own = mutations.values @ weights
+    means = {
+        "mutated": own,
+        "propagated": total,
+        "received": total - (1 - settings.alpha) * own,
+        "marked": marked.to_numpy().mean(axis=1),
+    }
     return marked, pd.DataFrame(means, index=spread.index)
 
 

@@ -94,10 +94,12 @@ def _classify(
         return balanced_runs(
             features, labels, classifier, folds=folds, draws=draws, repeats=repeats, seed=seed
         )
+    ratio = min(settings.undersample, (~labels).sum() / labels.sum())
     scores = out_of_fold(
-        features, labels, classifier, folds=folds, repeats=repeats, negatives_per_positive=1, seed=seed
+        features, labels, classifier, folds=folds, repeats=repeats, negatives_per_positive=ratio, seed=seed
     )
-    return scores, {}
+    # Back to even prior odds, so that the cut at 0.5 means the same however many genes were kept.
+    return scores * ratio / (scores * ratio + (1 - scores)), {}
 
 
 def _patient_vectors(mutated: pd.DataFrame, vectors: pd.DataFrame) -> pd.DataFrame:

@@ -77,13 +77,20 @@ class Struc2vecParameters(Parameters):
         "within balanced samples.",
     )
     folds: int = Field(5, ge=2, description="Folds of each cross-validation.")
+    undersample: float = Field(
+        5.0,
+        ge=1,
+        description="Other genes kept per known driver in a training fold of the all_genes protocol. "
+        "The default is 1 with features=vectors.",
+    )
     draws: int = Field(10, ge=1, description="Samples drawn by the balanced protocol.")
     repeats: int = Field(3, ge=1, description="Cross-validations averaged (per sample, if balanced).")
 
     @model_validator(mode="before")
     @classmethod
-    def _apply_profile(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return {**_PAPER, **values} if values.get("profile") == "paper" else values
+    def _dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        values = {**_PAPER, **values} if values.get("profile") == "paper" else values
+        return {"undersample": 1.0, **values} if values.get("features") == "vectors" else values
 
     @model_validator(mode="after")
     def _check_objective(self) -> Self:

@@ -74,3 +74,10 @@ def test_mutations_that_miss_the_network_show_both_kinds_of_name():
 def test_an_alpha_that_never_settles_is_refused():
     with pytest.raises(UsageError, match="alpha=1"):
         PROPAGATION.settings({"alpha": "1"})
+
+
+def test_single_precision_settles_however_large_the_start(operator):
+    start = np.random.default_rng(0).random((60, 3), dtype=np.float32) * 1e6
+    found = propagate(operator, start)
+    assert found.dtype == np.float32
+    assert found == pytest.approx(propagate(operator, start.astype(float)), rel=1e-5)

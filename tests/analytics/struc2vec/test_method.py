@@ -12,7 +12,7 @@ from drivergraph.analytics.struc2vec import embedding
 from drivergraph.analytics.struc2vec.method import STRUC2VEC
 from drivergraph.model.errors import InputError, UsageError
 from drivergraph.model.network import Network
-from drivergraph.model.reference import GeneSet
+from drivergraph.model.reference import Covariates, GeneSet
 
 QUICK = {
     "threshold": 0.02,
@@ -160,3 +160,10 @@ def test_the_paper_profile_sets_defaults_that_can_be_overridden():
     assert (settings.graph, settings.features, settings.hierarchical) == ("similarity", "vectors", True)
     assert (settings.draws * settings.repeats, settings.epochs) == (100, 2)
     assert STRUC2VEC.settings(settings.model_dump(mode="json")) == settings
+
+
+def test_a_covariate_that_holds_the_labels_is_not_learnt_from(inputs):
+    table = inputs.covariates.table
+    drawn = np.random.default_rng(0).choice(inputs.network.genes, 250, replace=False)
+    leaking = Covariates(table.assign(in_census=table.index.isin(drawn).astype(float)))
+    assert run(replace(knowing(inputs, drawn), covariates=leaking)).summary["roc_auc"] < 0.6

@@ -1,0 +1,253 @@
+"""Speed and accuracy of propagation and struc2vec, in memory, as Markdown tables.
+
+python benchmarks/struc2vec.py [DATA] [--section NAME]...
+"""
+
+import argparse
+import resource
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import cached_property, partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, TypeVar
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, diags_array
+
+from drivergraph.analytics.propagation import PROPAGATION, mutation_matrix, propagate
+from drivergraph.analytics.simulator import simulate
+from drivergraph.analytics.struc2vec.embedding import layers_of, train, walks_on
+from drivergraph.analytics.struc2vec.graph import integrate
+from drivergraph.analytics.struc2vec.method import STRUC2VEC
+from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
+from drivergraph.loaders.cohort import CohortFiles, read_cohort
+from drivergraph.loaders.gene_sets import read_gene_set
+from drivergraph.loaders.genes import read_gene_table
+from drivergraph.loaders.names import Resolver
+from drivergraph.loaders.networks import read_network
+from drivergraph.model.inputs import Inputs
+from drivergraph.model.network import Network
+from drivergraph.model.profiles import Profiles
+from drivergraph.model.reference import GeneSet
+
+HINT, IREFINDEX, INWEB = "hint_hi2012", "irefindex9", "inweb_inbiomap_2018"
+# Its calls are skewed toward cancer genes, which would flatter any measure of accuracy.
+SKEWED = "COAD"
+
+Row = dict[str, Any]
+Result = TypeVar("Result")
+
+
+class Data:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        names: Any = read_gene_table(self.folder / "genes/hgnc.tsv.gz", Resolver(None)).data
+        return Resolver(names)
+
+    def network(self, name: str) -> Network:
+        return read_network(self.folder / f"networks/{name}.tsv.gz", self.resolver).data
+
+    def pool(self) -> list[str]:
+        return sorted(path.name for path in (self.folder / "cohorts").iterdir() if path.name != SKEWED)
+
+    def inputs(self, cohorts: list[str], network: str) -> Inputs:
+        files = [CohortFiles(mutations=self.folder / f"cohorts/{name}/mutations.maf.gz") for name in cohorts]
+        each = [read_cohort(file, self.resolver).data.profiles() for file in files]
+        mutations = pd.concat([profiles.mutations for profiles in each], ignore_index=True)
+        sequenced = pd.Index(sorted(patient for profiles in each for patient in profiles.sequenced))
+        covariates: Any = read_gene_table(self.folder / "genes/covariates.tsv.gz", self.resolver).data
+        known = read_gene_set(self.folder / "drivers/cgc_2024-06.tsv", self.resolver).data
+        return Inputs(Profiles(mutations, sequenced), self.network(network), covariates, known)
+
+
+def timed(function: Callable[[], Result]) -> tuple[Result, float]:
+    start = time.perf_counter()
+    return function(), time.perf_counter() - start
+
+
+def warm_up() -> None:
+    """Compile or load every kernel, so that no timing includes that."""
+    inputs = simulate(patients=50, genes=500, drivers=30, normals=0).inputs(known=True)
+    STRUC2VEC.run(inputs, trainer="svd", walks=2, repeats=1, classifier="logistic")
+
+
+def propagation(data: Data) -> Iterator[Row]:
+    """Personalised PageRank of 100 BRCA patients, the one propagation that networkx offers, to 1e-6."""
+    for name in (HINT, INWEB):
+        inputs = data.inputs(["BRCA"], name)
+        assert inputs.network
+        start = mutation_matrix(inputs.profiles, inputs.network).values[:, :100].toarray()
+        start /= start.sum(axis=0)
+        adjacency = inputs.network.adjacency()
+        graph = nx.from_scipy_sparse_array(adjacency)
+        ours, our_time = timed(partial(_our_pagerank, adjacency, start))
+        theirs, their_time = timed(partial(_their_pagerank, graph, start))
+        yield {
+            "network": name,
+            "networkx, s": their_time,
+            "drivergraph, s": our_time,
+            "ratio": their_time / our_time,
+            "largest difference": f"{np.abs(ours - theirs).max():.0e}",
+        }
+
+
+def _our_pagerank(adjacency: csr_array, start: Any) -> Any:
+    return propagate(csr_array(adjacency @ diags_array(1 / adjacency.sum(axis=0))), start, 0.5)
+
+
+def _their_pagerank(graph: Any, start: Any) -> Any:
+    seeds = [{int(node): column[node] for node in np.flatnonzero(column)} for column in start.T]
+    ranks = [nx.pagerank(graph, 0.5, personalization=seed, tol=1e-6 / len(graph)) for seed in seeds]
+    return np.array([list(rank.values()) for rank in ranks]).T
+
+
+def stages(data: Data) -> Iterator[Row]:
+    """The stages of the default embedding of BRCA. The first two together should beat one epoch."""
+    settings = Struc2vecParameters()
+    for name in (HINT, INWEB):
+        inputs = data.inputs(["BRCA"], name)
+        assert inputs.network
+        adjacency = integrate(inputs, inputs.network, settings).graph.adjacency()
+        layers, to_layers = timed(partial(layers_of, adjacency, settings, 0))
+        walks, to_walks = timed(partial(walks_on, layers, settings, 0))
+        yield {
+            "network": name,
+            "genes": adjacency.shape[0],
+            "edges": adjacency.nnz // 2,
+            "rings and distances, s": to_layers,
+            "walks, s": to_walks,
+            "one epoch of gensim, s": timed(partial(train, walks, settings, 0))[1],
+            "SVD instead, s": timed(partial(train, walks, Struc2vecParameters(trainer="svd"), 0))[1],
+        }
+
+
+def runs(data: Data) -> Iterator[Row]:
+    """Whole runs on BRCA, each in a new process, without the database."""
+    for name, trainer in [(HINT, "skipgram"), (HINT, "svd"), (INWEB, "skipgram"), (INWEB, "svd")]:
+        inputs = data.inputs(["BRCA"], name)
+        yield {"network": name, "trainer": trainer, **_apart("struc2vec", inputs, {"trainer": trainer})}
+
+
+def scale(data: Data) -> Iterator[Row]:
+    """Propagation on simulated cohorts with 20,000 genes and 800,000 edges, each in a new process."""
+    for patients in (1_000, 10_000):
+        simulated = simulate(
+            patients=patients, genes=20_000, edges=800_000, mutations_per_patient=200, normals=0
+        )
+        inputs = simulated.inputs()
+        inputs = Inputs(Profiles(inputs.profiles.mutations, inputs.profiles.sequenced), inputs.network)
+        yield {
+            "patients": patients,
+            "mutations": len(inputs.profiles.mutations),
+            **_apart("propagation", inputs, {}),
+        }
+
+
+def _apart(method: str, inputs: Inputs, values: Row) -> Row:
+    # A fork server's children start small, so the peak is the run's own.
+    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
+        return process.submit(_measured, method, inputs, values).result()
+
+
+def _measured(method: str, inputs: Inputs, values: Row) -> Row:
+    record: Any = STRUC2VEC if method == "struc2vec" else PROPAGATION
+    _, seconds = timed(lambda: record.run(inputs, **values))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return {"seconds": seconds, "peak memory, GB": peak / 1e9}
+
+
+def _quality(summary: Any, prefix: str = "") -> Row:
+    return {
+        "ROC AUC": summary[f"{prefix}roc_auc"],
+        "average precision": summary[f"{prefix}average_precision"],
+    }
+
+
+def trainers(data: Data) -> Iterator[Row]:
+    """The vectors alone on BRCA and HINT+HI2012, by trainer."""
+    inputs = data.inputs(["BRCA"], HINT)
+    STRUC2VEC.run(inputs, walks=1, repeats=1, features="vectors", classifier="logistic")  # shared stages
+    skip_grams = [{"negative": 1}, {"negative": 2}, {"negative": 5}, {"negative": 2, "epochs": 2}]
+    for values in [{"trainer": "svd"}, *skip_grams]:
+        ranking, seconds = timed(partial(STRUC2VEC.run, inputs, features="vectors", **values))
+        yield {"settings": _spelled(values), **_quality(ranking.summary), "seconds": seconds}
+
+
+def accuracy(data: Data) -> Iterator[Row]:
+    """The Cancer Gene Census of 2024 against all other genes of the network."""
+    for cohorts, network in [(data.pool(), HINT), (data.pool(), IREFINDEX), (["BRCA"], HINT)]:
+        inputs = data.inputs(cohorts, network)
+        default = STRUC2VEC.run(inputs)
+        assert default.embedding
+        vectors = {default.embedding.key: default.embedding.genes}
+        same = replace(inputs, earlier_vectors=vectors.get)
+        shuffled = np.random.default_rng(0).choice(default.genes["gene"], default.summary["positives"], False)
+        faithful = STRUC2VEC.run(inputs, features="vectors").summary
+        balanced = STRUC2VEC.run(inputs, features="vectors", protocol="balanced", repeats=1).summary
+        results = {
+            "degree": _quality(default.summary, "degree_"),
+            "mutation frequency": _quality(default.summary, "frequency_"),
+            "features=vectors": _quality(faithful),
+            "features=vectors, within balanced samples": _quality(balanced, "sampled_"),
+            "default": _quality(default.summary),
+            "default, no covariates": _quality(STRUC2VEC.run(replace(same, covariates=None)).summary),
+            "default, shuffled labels": _quality(
+                STRUC2VEC.run(replace(same, known=GeneSet(pd.DataFrame({"gene": shuffled})))).summary
+            ),
+        }
+        case = f"{len(inputs.profiles.sequenced):,} patients, {network}"
+        genes = f"{default.summary['positives']} of {default.summary['genes']:,}"
+        yield from ({"data": case, "known": genes, "ranking": name, **row} for name, row in results.items())
+
+
+def classifiers(data: Data) -> Iterator[Row]:
+    """The five classifiers on the pooled cohorts and HINT+HI2012."""
+    inputs = data.inputs(data.pool(), HINT)
+    for features in ("vectors", "joined"):
+        for name in ("xgboost", "random_forest", "svm", "logistic", "neighbours"):
+            summary = STRUC2VEC.run(inputs, features=features, classifier=name).summary
+            rest = {metric: summary[metric] for metric in ("precision", "recall", "specificity", "f1")}
+            yield {"features": features, "classifier": name, **_quality(summary), **rest}
+
+
+def _spelled(values: Row) -> str:
+    return ", ".join(f"{key}={value}" for key, value in values.items())
+
+
+SECTIONS = {
+    each.__name__: each for each in (propagation, scale, stages, runs, trainers, accuracy, classifiers)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--section", action="append", choices=SECTIONS, help="default: all")
+    arguments = parser.parse_args()
+    data = Data(arguments.data)
+    warm_up()
+    for name in arguments.section or SECTIONS:
+        print(f"\n## {name}\n\n{SECTIONS[name].__doc__}\n")
+        for number, row in enumerate(SECTIONS[name](data)):
+            if number == 0:
+                print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
+            print("|", " | ".join(map(_cell, row.values())), "|", flush=True)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}" if value < 1 else f"{value:.1f}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+if __name__ == "__main__":
+    main()
