@@ -7,17 +7,24 @@ from typing import ParamSpec
 import pandas as pd
 
 from drivergraph import (
+    browse,
     carriers,
     consensus,
     demo,
     evaluate,
+    explain,
+    export,
     fetch,
     inventory,
     load,
+    networks,
+    plot,
     pools,
     query,
+    report,
     results,
     run,
+    score,
     service,
     stats,
     sweep,
@@ -59,7 +66,19 @@ class DriverGraph(Workspace):
 
     drivers = _framed(results.drivers)
     genes = _framed(results.genes)
+    queries = staticmethod(_framed(query.queries))
+    query_text = staticmethod(query.query_text)
     query = _framed(query.query)
+    browse = browse.browse
+
+    patient_network = networks.patient_network
+    cohort_network = networks.cohort_network
+    table = export.table
+    export = export.export
+    plot = plot.plot
+    report = report.report
+    explain = explain.explain
+    score = score.score
 
     evaluation = evaluate.evaluation
     evaluate = evaluate.evaluate

@@ -14,7 +14,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from drivergraph.reports.files import file_type, write_tsv, written_whole
+from drivergraph.model.text import for_terminal
+from drivergraph.reports.files import file_type, write_text, write_tsv, written_whole
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 BLUE, VERMILLION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -35,7 +36,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={PALETTE})",
     "xtick.major.width": 0.6,
     "ytick.major.width": 0.6,
     "lines.linewidth": 1.3,
@@ -98,9 +99,18 @@ def plain_log_labels(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+def shortened(text: object, longest: int) -> str:
+    """A label on one line that leaves room for the figure."""
+    line = " ".join(str(text).split())
+    return line if len(line) <= longest else f"{line[: longest - longest // 3 - 1]}…{line[-(longest // 3) :]}"
+
+
 def save_figure(figure: Figure, path: str | Path) -> None:
     """As SVG, PDF or PNG, by the file's ending."""
     ending = file_type(path, FIGURE_TYPES)
+    if ending == "svg":
+        write_text(as_svg(figure), path)
+        return
     with written_whole(path) as draft:
         _render(figure, draft, ending)
 
@@ -111,7 +121,7 @@ def as_svg(figure: Figure) -> str:
         # The viewer's own fonts draw this text.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         _render(figure, text, "svg")
-    return text.getvalue()
+    return for_terminal(text.getvalue())  # XML forbids control characters too
 
 
 @styled

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from drivergraph.model.errors import UsageError
-from drivergraph.model.text import for_spreadsheet
+from drivergraph.model.text import for_spreadsheet, for_terminal
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
 
 
@@ -54,3 +55,26 @@ def write_tsv(table: "pd.DataFrame", path: str | Path) -> None:
         guarded[name] = table[name].map({True: "true", False: "false"})
     with written_whole(path) as draft:
         guarded.rename(columns=cell).to_csv(draft, sep="\t", index=False, lineterminator="\n")
+
+
+def write_text(text: str, path: str | Path) -> None:
+    with written_whole(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def write_table(table: "pd.DataFrame", path: str | Path) -> None:
+    """As Parquet or TSV, by the file's ending."""
+    if Path(path).suffix.lower() != ".parquet":
+        write_tsv(table, path)
+        return
+    # A Parquet column has one type, and a pool's clinical column may have several.
+    mixed = dict.fromkeys(table.columns[table.dtypes == "object"], "str")
+    with written_whole(path) as draft:
+        table.astype(mixed).to_parquet(draft, index=False)
+
+
+def write_graphml(graph: "nx.Graph", path: str | Path) -> None:
+    import networkx as nx
+
+    lines = nx.generate_graphml(graph)
+    write_text(for_terminal("\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *lines, ""])), path)

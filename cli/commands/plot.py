@@ -1,0 +1,55 @@
+"""plot."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from drivergraph.cli.options import CohortName, PathwaysName, RunName
+from drivergraph.cli.output import note
+from drivergraph.cli.session import open_workspace
+
+commands = typer.Typer()
+
+
+@commands.command()
+def plot(
+    kind: Annotated[
+        str,
+        typer.Argument(
+            metavar="KIND",
+            help="Of the cohort: genes, oncoplot, lollipop, pathways, evaluation. Of a patient: drivers, network.",
+        ),
+    ],
+    cohort: CohortName,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="Ends in .svg, .pdf or .png. The data goes to FILE.tsv.")
+    ],
+    run: RunName = None,
+    top: Annotated[int | None, typer.Option(min=1, help="How many of the run's best genes.")] = None,
+    gene: Annotated[list[str] | None, typer.Option(help="Draw these genes instead. Repeat for each.")] = None,
+    track: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="A clinical column under the oncoplot.")
+    ] = None,
+    patient: Annotated[str | None, typer.Option(help="For drivers and network.")] = None,
+    pathways: PathwaysName = None,
+    truth: Annotated[list[str] | None, typer.Option(metavar="SET", help="For evaluation.")] = None,
+) -> None:
+    """Save one figure as SVG, PDF or PNG, with its data."""
+    from drivergraph import plot as use_case
+
+    with open_workspace() as workspace:
+        use_case.plot(
+            workspace,
+            kind,
+            cohort,
+            out,
+            run=run,
+            top=top,
+            gene=gene,
+            track=track,
+            patient=patient,
+            pathways=pathways,
+            truth=truth,
+        )
+    note(f"Wrote {out} and {out}.tsv.")

@@ -1,0 +1,60 @@
+"""What figures and exports need to know about a few genes."""
+
+import pandas as pd
+
+from drivergraph.cypher.bulk import read_grouped
+from drivergraph.cypher.database import Database
+from drivergraph.model.item import Item
+
+
+def read_edges_among(db: Database, network: Item, genes: list[str]) -> pd.DataFrame:
+    """gene_a, gene_b and score."""
+    edges = read_grouped(
+        db,
+        "MATCH (a:Gene) WHERE a.symbol IN $genes RETURN a.symbol, COLLECT { MATCH (a)-[x:INTERACTS_WITH]->(b) "
+        "WHERE b.symbol IN $genes AND [x.network] = [$key] RETURN [b.symbol, x.score] }",  # not by x's index
+        {"gene_a": "str", "gene_b": "str", "score": "float64"},
+        genes=genes,
+        key=network.key,
+    )
+    return edges.sort_values(["gene_a", "gene_b"], ignore_index=True)
+
+
+def read_gene_facts(db: Database, genes: list[str]) -> pd.DataFrame:
+    """By gene: description, length in bases, and known_in, the gene sets that list it."""
+    facts = read_grouped(
+        db,
+        "MATCH (g:Gene) WHERE g.symbol IN $genes RETURN g.symbol, [[g.description, g.length, "
+        "COLLECT { MATCH (g)-[:MEMBER_OF]->(known {status: 'ready'}) RETURN known.name ORDER BY known.name }]]",
+        {"gene": "str", "description": "str", "length": "float64", "known_in": "object"},
+        genes=genes,
+    )
+    return facts.assign(known_in=facts["known_in"].map(", ".join).astype("str")).set_index("gene")
+
+
+def read_residues(db: Database, cohort: str, genes: list[str], analysed: pd.Series) -> pd.DataFrame:
+    """The non-silent mutations of `genes`, with their residues, in each patient's `analysed` sample."""
+    columns = dict.fromkeys(["gene", "patient", "origin", "sample", "consequence", "protein_change"], "str")
+    calls = read_grouped(
+        db,
+        "MATCH (g:Gene)<-[x:HAS_MUTATION {nonsilent: true}]-(p)-[member:IN_COHORT]->(:Cohort {name: $cohort}) "
+        "WHERE g.symbol IN $genes "
+        "RETURN g.symbol, collect([member.id, p.cohort, x.sample, x.consequence, x.protein_change, x.residue])",
+        {**columns, "residue": "Int64"},
+        cohort=cohort,
+        genes=genes,
+    )
+    sample = calls["patient"].map(analysed)
+    # A pool of several cohorts puts the cohort before each sample's id.
+    kept = (sample == calls["sample"]) | (sample == calls["origin"] + "/" + calls["sample"])
+    return calls[kept].drop(columns=["origin", "sample"]).reset_index(drop=True)
+
+
+def read_neighbours(db: Database, network: Item, gene: str) -> list[str]:
+    found: list[str] = db.value(
+        "MATCH (:Gene {symbol: $gene})-[x:INTERACTS_WITH]-(other) WHERE [x.network] = [$key] "
+        "RETURN collect(DISTINCT other.symbol)",
+        gene=gene,
+        key=network.key,
+    )
+    return found

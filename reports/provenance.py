@@ -1,0 +1,92 @@
+"""What both reports say about where their results came from."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from drivergraph.model.item import Item
+from drivergraph.reports.page import Block, Listing
+
+_KINDS = {"genes": "gene table", "gene-set": "gene set"}
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """`inputs` are what the run used, and `annotations` what only the report used."""
+
+    run: Item
+    about_method: str
+    inputs: Sequence[Item]
+    annotations: Sequence[Item]
+
+    @property
+    def subtitle(self) -> str:
+        made = str(self.run.properties["created"])[:10]
+        return (
+            f"Run '{self.run.name}' ({self.run.properties['method']}) of cohort '{self.run.cohort}', {made}."
+        )
+
+    def plot_command(self, kind: str, *options: str) -> str:
+        words = ["drivergraph", "plot", kind, str(self.run.cohort), "--run", self.run.name, *options]
+        return shlex.join([*words, "--out", f"{kind}.pdf"])
+
+    def methods(self) -> list[Block]:
+        facts, versions = self.run.properties, self.run.decoded("versions")
+        own = f"drivergraph {versions.pop('drivergraph', '')}".strip()
+        if facts["origin"] == "loaded":
+            sentences = [f"The ranking '{self.run.name}' was made by another tool, and loaded into {own}."]
+        else:
+            settings = [
+                f"{key} = {json.dumps(value)}" for key, value in self.run.decoded("parameters").items()
+            ]
+            settings += [f"seed = {facts['seed']}"] if "seed" in facts else []
+            sentences = [
+                f"Genes were ranked with the method '{facts['method']}' of {own}.",
+                self.about_method,
+            ]
+            sentences += [f"The parameters were {_listed(settings)}."] if settings else []
+            sentences.append(f"The libraries were {_listed([' '.join(pair) for pair in versions.items()])}.")
+        data = [f"The inputs were {_listed([_described(item) for item in self.inputs])}."]
+        if self.annotations:
+            described = _listed([_described(item) for item in self.annotations])
+            data.append(f"For names, annotation or evaluation only, this report also uses {described}.")
+        everything = (self.run, *self.inputs, *self.annotations)
+        credits = [
+            f"{_named(item)}: {item.properties['credit']}"
+            for item in everything
+            if item.properties.get("credit")
+        ]
+        if missing := [
+            item.name for item in everything if item.kind != "run" and not item.properties.get("credit")
+        ]:
+            credits.append(
+                f"None was recorded for {_listed(list(dict.fromkeys(missing)))}; give one with load --credit."
+            )
+        return [" ".join(filter(None, sentences)), " ".join(data), Listing("Data credits", credits)]
+
+    def accounts(self) -> list[Block]:
+        """The run's and the cohort's are open, as they say who and what was left out."""
+        return [
+            Listing(
+                f"The {_named(item)}",
+                item.properties["account"].splitlines(),
+                verbatim=True,
+                folded=item.kind not in ("run", "cohort"),
+            )
+            for item in (self.run, *self.inputs)
+            if item.properties.get("account")
+        ]
+
+
+def _named(item: Item) -> str:
+    return f"{_KINDS.get(item.kind, item.kind)} '{item.name}'"
+
+
+def _described(item: Item) -> str:
+    contents = item.properties.get("contents")
+    return f"the {_named(item)}" + (f" ({contents})" if contents else "")
+
+
+def _listed(texts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
