@@ -60,6 +60,8 @@ def evaluation_plot(evaluation: Evaluation) -> Plot:
                 own = evaluation.table[evaluation.table["run"] == name]
                 axes.plot(own[x], own[y], "o", color=style["color"], markersize=4)
         _dress(axes, x, y)
+        if y == "f":  # the ceiling peaks at 1, which would flatten the rest
+            axes.set_ylim(top=1.25 * curves.loc[curves["run"] != CEILING, y].max() + 0.01)
     figure.suptitle(_title(evaluation), x=0.01, ha="left", fontsize=9, fontweight="bold", wrap=True)
     figure.legend(lines.values(), lines, loc="outside lower center", ncols=5, handlelength=2.8)
     return Plot(figure, curves)
@@ -114,31 +116,41 @@ def sweep_plot(table: pd.DataFrame, keys: Sequence[str], measure: str) -> Plot:
     columns, rows = min(len(panels), _PANELS_PER_ROW), -(-len(panels) // _PANELS_PER_ROW)
     figure = new_figure(min(PAGE_WIDTH, 2.2 + 2.3 * columns), 0.7 + 2.2 * rows)
     legend: dict[str, Any] = {}
+    numeric = table[along].dtype.kind in "if"
     for place, (cohort, panel) in enumerate(panels, 1):
         axes = figure.add_subplot(rows, columns, place, sharey=figure.axes[0] if figure.axes else None)
         for name, points in panel.groupby(series, sort=False):
-            legend |= _draw_series(axes, points, along, measure, name, styles[name])
+            x = (
+                panel[along]
+                if numeric
+                else _places(axes, panel[along], (list(styles).index(name) + 0.5) / len(styles) - 0.5)
+            )
+            legend |= _draw_series(
+                axes, points.assign(x=x).sort_values("x"), measure, name, styles[name], numeric
+            )
         axes.set(title=cohort, xlabel=along, ylabel=_label(measure) if (place - 1) % columns == 0 else "")
     names = sorted(legend, key=lambda name: name not in styles)
     figure.legend([legend[name] for name in names], names, loc="outside lower center", ncols=columns + 1)
     return Plot(figure, table)
 
 
+def _places(axes: Axes, values: pd.Series, shift: float) -> pd.Series:
+    """Lay out named values along the axis, each series a little aside so that none hides another."""
+    codes, names = pd.factorize(values.astype("str"))
+    axes.set_xticks(range(len(names)), names, rotation=30 if sum(map(len, names)) > 25 else 0)
+    axes.set_xlim(-0.5, len(names) - 0.5)
+    return pd.Series(codes + 0.6 * shift, index=values.index)
+
+
 def _draw_series(
-    axes: Axes, points: pd.DataFrame, along: str, measure: str, name: str, style: dict[str, Any]
+    axes: Axes, points: pd.DataFrame, measure: str, name: str, style: dict[str, Any], joined: bool
 ) -> dict[str, Any]:
-    numeric = points[along].dtype.kind in "if"
-    points = points.sort_values(along) if numeric else points
-    x = points[along] if numeric else points[along].astype("str").tolist()
     style = {**style, "marker": style["marker"] or "o", "markersize": 4, "markevery": None}
-    [line] = axes.plot(x, points[measure], **style, linestyle="-" if numeric else "")
-    if not numeric:
-        axes.set_xlim(-0.5, len(x) - 0.5)
-        axes.tick_params("x", labelrotation=30 if sum(map(len, x)) > 25 else 0)
+    [line] = axes.plot(points["x"], points[measure], **style, linestyle="-" if joined else "")
     if f"{measure}_baseline" not in points:
         return {name: line}
-    look: dict[str, Any] = {"linestyle": "--", "linewidth": 0.8} if numeric else {"linestyle": ""}
-    look |= {"marker": "_", "markersize": 4 if numeric else 14}
-    axes.plot(x, points[f"{measure}_baseline"], color=style["color"], **look)
+    look: dict[str, Any] = {"linestyle": "--" if joined else "", "linewidth": 0.8}
+    look |= {"marker": "_", "markersize": 4 if joined else 10}
+    axes.plot(points["x"], points[f"{measure}_baseline"], color=style["color"], **look)
     [key] = axes.plot([], [], color=GREY, **look)
     return {name: line, "its best baseline": key}

@@ -76,8 +76,8 @@ def overlap_plot(table: pd.DataFrame, counted: str = "Genes") -> Plot:
     cut = f" (largest {len(shown)} of {len(table)} combinations)" if len(shown) < len(table) else ""
     figure.suptitle(counted + cut, x=0.01, ha="left", fontsize=9, fontweight="bold", wrap=True)
     sizes = [table.loc[table[run], "count"].sum() for run in runs]
-    totals.bar_label(totals.barh(range(len(runs)), sizes, height=0.6, color=GREY), fontsize=7, padding=2)
     totals.set(xlabel="In all", xlim=(1.45 * max(sizes), 0), xticks=[], yticks=[])
+    totals.bar_label(totals.barh(range(len(runs)), sizes, height=0.6, color=GREY), fontsize=7, padding=2)
     for place, inside in enumerate(shown[runs].to_numpy()):
         dots.plot([place] * len(runs), range(len(runs)), "o", color=LIGHT_GREY, markersize=6)
         dots.plot([place] * inside.sum(), np.flatnonzero(inside), "o-", color=BLACK, markersize=6)

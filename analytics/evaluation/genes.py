@@ -7,47 +7,37 @@ from scipy.sparse import csc_array
 
 from drivergraph.analytics.evaluation.baselines import baseline_scores
 from drivergraph.analytics.evaluation.case import Case
-from drivergraph.analytics.evaluation.intervals import (
-    Values,
-    estimate,
-    reference,
-    resampling_weights,
-    verdict,
-)
+from drivergraph.analytics.evaluation.intervals import Values, compared, resampling_weights, verdict
 from drivergraph.analytics.evaluation.ties import merit
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import Evaluation
 
 Weights = NDArray[np.float32]
 
+_MEASURES = ["ROC AUC", "average precision"]
+
 
 def evaluate_genes(case: Case) -> Evaluation:
     merits, known = _merits(case)
     random = np.random.default_rng(case.seed)
     weights = [resampling_weights(size, case.resamples, random) for size in (known.sum(), (~known).sum())]
-    areas = {name: _areas(merits[name].to_numpy(), known, *weights) for name in merits}
-    against = reference(case.against, {name: ap[0] for name, (_, ap) in areas.items()})
-    table = pd.DataFrame(
-        {
-            "run": name,
-            "genes": len(merits),
-            "ranked": np.isfinite(merits[name]).sum(),
-            **estimate(auc, "auc"),
-            **estimate(ap, "ap"),
-            "against": against,
-            **estimate(auc - areas[against][0], "auc_gain"),
-            **estimate(ap - areas[against][1], "ap_gain"),
-        }
-        for name, (auc, ap) in areas.items()
+    areas = {name: np.column_stack(_areas(merits[name].to_numpy(), known, *weights)) for name in merits}
+    rows, ranked = compared(areas, case.against, "area"), np.isfinite(merits).sum()
+    table = pd.concat(
+        [
+            pd.DataFrame(
+                {"run": name, "measure": _MEASURES, "genes": len(merits), "ranked": ranked[name], **own}
+            )
+            for name, own in rows.items()
+        ],
+        ignore_index=True,
     )
     kind = "mutated" if case.network is None else "network"
     notes = [
         f"{len(merits):,} {kind} genes are judged, {known.sum():,} of them known drivers. "
         "Those that a run did not rank tie for its last place."
     ]
-    for row in table[table["run"].isin(case.runs.keys() - {against})].itertuples():
-        low, high = [row.auc_gain_low, row.ap_gain_low], [row.auc_gain_high, row.ap_gain_high]
-        notes.append(verdict(row.run, against, low, high, ["ROC AUC", "average precision"]))
+    notes += [verdict(name, rows[name], _MEASURES) for name in case.runs if name != case.against]
     curves = pd.concat([_curve(merits[name], known) for name in merits], ignore_index=True)
     return Evaluation("genes", case.truth.name, table, curves, notes)
 

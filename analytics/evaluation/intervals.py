@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from drivergraph.model.errors import unknown_name
 from drivergraph.model.evaluation import BASELINES
@@ -20,24 +20,39 @@ def resampling_weights(size: int, resamples: int, random: np.random.Generator) -
     return np.ascontiguousarray(weights.T)
 
 
-def estimate(values: Values, name: str) -> dict[str, Values]:
+def _estimate(values: Values, name: str) -> dict[str, Values]:
     """From values by resample (the first axis), the estimate and its 95% percentile interval."""
     values = values.round(12)
     low, high = np.percentile(values[1:], [2.5, 97.5], axis=0)
     return {name: values[0], f"{name}_low": low, f"{name}_high": high}
 
 
-def reference(against: str | None, figures: Mapping[str, float]) -> str:
-    """The name that was asked for, or else the baseline with the best figure."""
-    if against is None:
-        return max((name for name in BASELINES if name in figures), key=lambda name: figures[name])
-    if against not in figures:
-        raise unknown_name("compared run or baseline", against, figures)
-    return against
+def compared(resampled: Mapping[str, Values], against: str | None, measure: str) -> dict[str, pd.DataFrame]:
+    """For each name, from values by resample and figure: a row per figure with its interval and its gain.
+
+    Unless `against` names the rival, it is the baseline that is best in that very figure.
+    """
+    if against is not None and against not in resampled:
+        raise unknown_name("compared run or baseline", against, resampled)
+    rivals = [against] if against is not None else [name for name in BASELINES if name in resampled]
+    stacked = np.stack([resampled[name] for name in rivals], axis=-1)
+    best = stacked[0].round(12).argmax(axis=-1)
+    bar = stacked[:, np.arange(len(best)), best]
+    return {
+        name: pd.DataFrame(
+            {
+                **_estimate(values, measure),
+                "against": np.array(rivals)[best],
+                **_estimate(values - bar, "gain"),
+            }
+        )
+        for name, values in resampled.items()
+    }
 
 
-def verdict(run: str, against: str, low: ArrayLike, high: ArrayLike, labels: Sequence[str]) -> str:
-    """Put in words the intervals of the paired differences, one per label."""
-    outcome = np.select([np.greater(low, 0), np.less(high, 0)], ["better", "worse"], "no clear difference")
-    parts = pd.Series(labels).groupby(outcome, sort=False).agg(", ".join)
-    return f"{run} against {against}: " + "; ".join(f"{word} in {on}" for word, on in parts.items()) + "."
+def verdict(run: str, rows: pd.DataFrame, labels: Sequence[str]) -> str:
+    """Put in words the gains that `compared` found; there is a label per row."""
+    outcomes = [rows["gain_low"] > 0, rows["gain_high"] < 0]
+    words = np.select(outcomes, ["better than ", "worse than "], "not clearly apart from ")
+    parts = pd.Series(labels).groupby(words + rows["against"].to_numpy(dtype=str), sort=False).agg(", ".join)
+    return f"{run} is " + "; ".join(f"{outcome} in {figures}" for outcome, figures in parts.items()) + "."

@@ -5,7 +5,7 @@ import pandas as pd
 
 from drivergraph.analytics.evaluation.case import Case
 from drivergraph.analytics.evaluation.hits import Candidates, Hits, eligible_pairs
-from drivergraph.analytics.evaluation.intervals import estimate, reference, resampling_weights, verdict
+from drivergraph.analytics.evaluation.intervals import compared, resampling_weights, verdict
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import RANDOM, Evaluation
 
@@ -19,24 +19,24 @@ def evaluate_patients(case: Case) -> Evaluation:
     if not candidates.drivers.any():
         raise InputError(f"No gene of {case.truth.name} is mutated in the patients to be judged.")
     hits = candidates.compare(case.calls, case.profiles, case.network, max(CURVE_DEPTH, *case.ks))
-    shown = np.array(case.ks) - 1
-    against = reference(case.against, {name: one.precision[:, shown].mean() for name, one in hits.items()})
-    curves = _curves(candidates, hits, against, case)
+    curves = _curves(candidates, hits, case)
     table = curves[curves["k"].isin(case.ks)].reset_index(drop=True)
     judged = (
         f"{len(candidates.patients):,} of {len(case.profiles.sequenced):,} sequenced patients are judged, "
         f"each with at least {case.min_mutated} mutated genes. Recall is over the "
         f"{np.count_nonzero(candidates.drivers):,} who have a known driver."
     )
-    notes = [judged, *left_out, *_short_lists(hits, case), *_verdicts(table, against, case)]
+    notes = [judged, *left_out, *_short_lists(hits, case), *_verdicts(table, case)]
     return Evaluation("patients", case.truth.name, table, curves, notes)
 
 
-def _curves(candidates: Candidates, hits: dict[str, Hits], against: str, case: Case) -> pd.DataFrame:
-    patients, depth = hits[against].found.shape
+def _curves(candidates: Candidates, hits: dict[str, Hits], case: Case) -> pd.DataFrame:
+    patients, depth = hits[RANDOM].found.shape
     weights = resampling_weights(patients, case.resamples, np.random.default_rng(case.seed))
     shares = weights.T.astype(np.float64) / patients
-    resampled = {name: shares @ one.precision for name, one in hits.items()}
+    precision = compared(
+        {name: shares @ one.precision for name, one in hits.items()}, case.against, "precision"
+    )
     ks, drivers = np.arange(1, depth + 1), candidates.drivers[:, None]
     with_driver = candidates.drivers > 0
     tables = [
@@ -45,11 +45,9 @@ def _curves(candidates: Candidates, hits: dict[str, Hits], against: str, case: C
             "k": ks,
             "patients": patients,
             "short": (one.length[:, None] < ks).sum(axis=0),
-            **estimate(resampled[name], "precision"),
+            **precision[name],
             "recall": (one.found[with_driver] / drivers[with_driver]).mean(axis=0),
             "f1": (2 * one.found / (ks + drivers)).mean(axis=0),
-            "against": against,
-            **estimate(resampled[name] - resampled[against], "gain"),
         }
         for name, one in hits.items()
     ]
@@ -59,17 +57,17 @@ def _curves(candidates: Candidates, hits: dict[str, Hits], against: str, case: C
 def _short_lists(hits: dict[str, Hits], case: Case) -> list[str]:
     possible = np.minimum(hits[RANDOM].length, max(case.ks))
     return [
-        f"{name} leaves some of the top {max(case.ks)} places empty in {short:,} patients; they are misses."
+        f"{name} leaves some of the top {max(case.ks)} places empty, as misses, for {short:,} of them."
         for name in case.runs
         if (short := (hits[name].length < possible).sum())
     ]
 
 
-def _verdicts(table: pd.DataFrame, against: str, case: Case) -> list[str]:
+def _verdicts(table: pd.DataFrame, case: Case) -> list[str]:
     if table["patients"].iloc[0] < _PATIENTS_FOR_VERDICT:
         return [f"With fewer than {_PATIENTS_FOR_VERDICT} patients the intervals are not to be trusted."]
     return [
-        verdict(name, against, rows["gain_low"], rows["gain_high"], [f"P@{k}" for k in rows["k"]])
+        verdict(name, rows, [f"P@{k}" for k in rows["k"]])
         for name, rows in table.groupby("run", sort=False)
-        if name in case.runs and name != against
+        if name in case.runs and name != case.against
     ]

@@ -29,7 +29,8 @@ def evaluate_as_personadrive(case: Case) -> Evaluation:
     if (table["patients_at_last_k"] < table["patients"]).any():
         notes.append(
             "The protocol drops a patient from a curve where the list ends, so the rows may rest on other "
-            "patients, which flatters short lists. --curves shows the counts; --short-lists carry keeps all."
+            "patients, which flatters short lists. An area ends with its last patient. --curves shows the "
+            "counts, and --short-lists carry keeps everyone."
         )
     joined = pd.concat(curves, names=["run"]).reset_index("run").reset_index(drop=True)
     return Evaluation("personadrive", case.truth.name, table, joined, notes)

@@ -36,7 +36,7 @@ def test_precision_is_what_the_stored_calls_give(demo, cli):
     expected = calls["gene"].isin(planted(demo)).sum() / 3 / calls["patient"].nunique()
     assert [row["run"] for row in done.rows] == ["integrated", *BASELINES]
     assert float(done.rows[0]["precision"]) == pytest.approx(expected, abs=0.003)
-    assert "integrated against frequency" in done.err
+    assert f"{done.rows[0]['against']} in P@3." in done.err
     assert "trained on" not in done.err
 
 

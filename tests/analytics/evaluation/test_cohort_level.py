@@ -49,10 +49,10 @@ def test_areas_match_scikit_learn_with_ties_and_unranked_genes(seed):
     case, known, scores = classified(seed)
     table = evaluate_genes(case).table.set_index("run")
     expected = [roc_auc_score(known, scores), average_precision_score(known, scores)]
-    assert table.loc["run", ["auc", "ap"]].tolist() == pytest.approx(expected)
+    assert table.loc["run", "area"].tolist() == pytest.approx(expected)
     assert areas_table(case).loc["run"].tolist() == pytest.approx(expected)
-    assert table.loc["random", ["auc", "ap"]].tolist() == pytest.approx([0.5, known.mean()])
-    assert table.loc["run", "ranked"] == (scores > -0.5).sum()
+    assert table.loc["random", "area"].tolist() == pytest.approx([0.5, known.mean()])
+    assert table.loc["run", "ranked"].eq((scores > -0.5).sum()).all()
 
 
 def test_the_interval_of_the_auc_matches_delong_and_its_curve_has_that_area():
@@ -61,7 +61,7 @@ def test_the_interval_of_the_auc_matches_delong_and_its_curve_has_that_area():
     error = np.sqrt(wins.mean(axis=1).var() / known.sum() + wins.mean(axis=0).var() / (~known).sum())
     result = evaluate_genes(case)
     row, curve = result.table.iloc[0], result.curves[result.curves["run"] == "run"]
-    assert row["auc_high"] - row["auc_low"] == pytest.approx(2 * 1.96 * error, rel=0.1)
+    assert row["area_high"] - row["area_low"] == pytest.approx(2 * 1.96 * error, rel=0.1)
     assert np.trapezoid([0, *curve["recall"]], [0, *curve["false_positive_rate"]]) == pytest.approx(
-        row["auc"]
+        row["area"]
     )

@@ -47,13 +47,23 @@ def test_intervals_match_the_binomial_and_differences_are_paired():
     assert [one["precision_low"], one["precision_high"]] == pytest.approx([0.451, 0.549], abs=0.005)
     margin = 1.96 * np.sqrt(0.03 * 0.97 / 400)
     assert [two["gain_low"], two["gain_high"]] == pytest.approx([0.03 - margin, 0.03 + margin], abs=0.004)
-    assert "two against one: better in P@1." in result.notes
+    assert "two is better than one in P@1." in result.notes
 
 
 def test_a_run_below_the_best_baseline_is_called_worse():
     runs, profiles = coin_cohort(30, {"run": 10})
     notes = evaluate_patients(case_of(runs, profiles, network_of("Ac", "Ad"), ks=[1, 5])).notes
-    assert "run against degree: worse in P@1; no clear difference in P@5." in notes
+    assert "run is worse than degree in P@1; not clearly apart from random in P@5." in notes
+
+
+def test_each_k_is_set_against_the_baseline_that_is_best_there():
+    network = network_of("cA", "cB", "cd", "ce", "AB", "Af", "Bf")
+    table = rows({}, profiles_of(p="ABcde", q="Avwxy", r="Aghij"), network, ks=[1, 3])
+    best = table.drop("ceiling", level="run")["precision"].groupby("k").max()
+    assert table.loc["ceiling", "against"].nunique() == 2
+    np.testing.assert_allclose(
+        table.loc["ceiling", "gain"], table.loc["ceiling", "precision"] - best, atol=1e-9
+    )
 
 
 def test_the_order_of_rows_changes_nothing():
