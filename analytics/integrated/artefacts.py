@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.analytics.integrated.events import FRAMESHIFT
+from drivergraph.model.errors import examples
 
 # A tumour is unstable if it has this many frameshifts, and they are this share of its calls.
 UNSTABLE_CALLS, UNSTABLE_SHARE = 10, 0.1
@@ -15,14 +16,17 @@ TOO_MANY_COMMON = 5
 GERMLINE_CALLS, GERMLINE_SHARE = 30, 0.75
 
 
+def may_have_slipped(calls: pd.DataFrame) -> pd.Series:
+    """Which calls are frameshifts in an unstable tumour."""
+    frameshift = calls["channel"] == FRAMESHIFT
+    by_tumour = frameshift.groupby(calls["tumour"])
+    enough = np.maximum(UNSTABLE_CALLS, UNSTABLE_SHARE * by_tumour.transform("size"))
+    return frameshift & (by_tumour.transform("sum") >= enough)
+
+
 def slippage(calls: pd.DataFrame) -> pd.Series:
     """Per call, how many unstable tumours have a frameshift at its site, if it is one of those; else 1."""
-    frameshift = calls["channel"] == FRAMESHIFT
-    by_patient = frameshift.groupby(calls["patient"])
-    unstable = by_patient.transform("sum") >= np.maximum(
-        UNSTABLE_CALLS, UNSTABLE_SHARE * by_patient.transform("size")
-    )
-    slipped = calls[frameshift & unstable & calls["site"].notna()]
+    slipped = calls[may_have_slipped(calls) & calls["site"].notna()]
     return slipped.groupby(["row", "site"])["row"].transform("size").reindex(calls.index, fill_value=1)
 
 
@@ -32,15 +36,21 @@ def travelling_together(calls: pd.DataFrame, patients: int) -> pd.Series:
     allele = placed.groupby(["row", "site", "position", "alt"], dropna=False, sort=False).ngroup()
     votes = placed["weight"].groupby(allele).transform("sum")
     common = placed[votes >= max(COMMON_VOTES, COMMON_SHARE * patients)]
-    crowded = common.groupby("patient")["row"].transform("nunique") >= TOO_MANY_COMMON
+    crowded = common.groupby("tumour")["row"].transform("nunique") >= TOO_MANY_COMMON
     by_allele = (crowded * common["weight"]).groupby(allele[common.index])
     suspect = by_allele.transform("sum") > votes[common.index] / 2
     return by_allele.transform("size")[suspect].reindex(calls.index, fill_value=1)
 
 
-def germline_like(calls: pd.DataFrame) -> pd.Index:
-    """The patients most of whose calls have the allele fraction of an inherited variant."""
-    measured = calls[calls["vaf"].notna()]
+def germline_warning(calls: pd.DataFrame) -> list[str]:
+    """Name the patients most of whose calls have the allele fraction of an inherited variant."""
+    measured = calls.loc[calls["vaf"].notna(), ["patient", "vaf"]]
     inherited = measured["vaf"].between(0.4, 0.6) | (measured["vaf"] > 0.9)
     shares = inherited.groupby(measured["patient"]).agg(["mean", "size"])
-    return shares.index[(shares["size"] >= GERMLINE_CALLS) & (shares["mean"] >= GERMLINE_SHARE)]
+    patients = shares.index[(shares["size"] >= GERMLINE_CALLS) & (shares["mean"] >= GERMLINE_SHARE)]
+    if patients.empty:
+        return []
+    return [
+        f"Warning: the calls of {examples(patients)} look germline: most have an allele fraction near 0.5 or 1. "
+        "Unless the tumour is very pure, call against a matched normal or filter by population frequency."
+    ]

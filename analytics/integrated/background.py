@@ -53,12 +53,24 @@ class Background:
         shape = 1 / self.shared + observed
         return shape / (1 / self.shared + expected), 1 / shape
 
+    def rate_given(self, factor: Floats) -> Floats:
+        """Frameshifts arise another way, so silent calls say nothing of them."""
+        return np.column_stack([self.rate[:, :FRAMESHIFT] * factor[:, None], self.rate[:, FRAMESHIFT]])
 
-def fit_background(counts: Floats, exposure: Floats, length: Floats, predictors: Floats) -> Background:
-    """`counts` and `exposure` (the summed burden of those sequenced) are genes by channels."""
+
+def fit_background(
+    counts: Floats, exposure: Floats, length: Floats, predictors: Floats, passenger: Floats
+) -> Background:
+    """`counts` and `exposure` (the summed burden of those sequenced) are genes by channels.
+
+    Each gene weighs in the regression as much as it is likely to be a `passenger`.
+    """
     size = length / length.mean()
     rate = np.column_stack(
-        [size * _regress(counts[:, c], size * exposure[:, c], predictors) for c in range(len(CHANNELS))]
+        [
+            size * _regress(counts[:, c], size * exposure[:, c], predictors, passenger)
+            for c in range(len(CHANNELS))
+        ]
     )
     expected = rate * exposure
     anchor = SILENT if counts[:, SILENT].sum() > 0.1 * counts[:, MISSENSE].sum() else MISSENSE
@@ -78,18 +90,18 @@ def log_negative_binomial(count: Floats, mean: Floats, dispersion: Floats | floa
     return np.asarray(ways + count * np.log(odds) - (count + shape) * np.log1p(odds))
 
 
-def _regress(count: Floats, offset: Floats, predictors: Floats) -> Floats:
+def _regress(count: Floats, offset: Floats, predictors: Floats, passenger: Floats) -> Floats:
     """Ridge Poisson regression. Counts far above the fit are capped, so that drivers do not raise it."""
-    if count.sum() == 0:
+    if (count * passenger).sum() < 1e-6:
         return np.zeros(len(count))
     design = np.column_stack([np.ones(len(count)), predictors])
     penalty = np.diag([0.0, *[RIDGE] * predictors.shape[1]])
     slopes = np.zeros(design.shape[1])
-    slopes[0] = np.log(count.sum() / offset.sum())
+    slopes[0] = np.log((count * passenger).sum() / (offset * passenger).sum())
     for _ in range(25):
         mean = offset * np.exp(np.einsum("gi,i->g", design, slopes))
         # As in a negative binomial fit, the few longest genes must not decide the slopes.
-        trust = 1 / (1 + 0.1 * mean)
+        trust = passenger / (1 + 0.1 * mean)
         residual = np.minimum(count, 3 + 5 * mean) - mean
         gradient = np.einsum("gi,g->i", design, trust * residual) - penalty @ slopes
         curvature = np.einsum("gi,gj->ij", design * (trust * mean)[:, None], design) + penalty

@@ -1,56 +1,14 @@
-"""What is known of a gene apart from its mutations: its place in the network, constraint and expression."""
+"""What is known of a gene apart from its mutations and the network: its constraint and expression."""
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from drivergraph.analytics.compiled import parallel_kernel, prange
-from drivergraph.analytics.integrated.events import Floats
 from drivergraph.model.profiles import Profiles
-
-_BLOCKS = 64
-
-
-def effective_size(adjacency: csr_array) -> Floats:
-    """Burt's measure: the degree, less the mean number of links that a neighbour has to the others.
-
-    A member of one dense complex scores about 1; a gene that joins separate groups, about its degree.
-    """
-    degree = np.diff(adjacency.indptr)
-    links = _links_among_neighbours(adjacency.indptr.astype(np.uint64), adjacency.indices.astype(np.uint32))
-    return np.asarray(degree - links / np.maximum(degree, 1))
-
-
-@parallel_kernel
-def _links_among_neighbours(indptr: NDArray[np.uint64], indices: NDArray[np.uint32]) -> NDArray[np.int64]:
-    """Each link is counted from both its ends."""
-    size = len(indptr) - 1
-    links = np.zeros(size, dtype=np.int64)
-    for block in prange(_BLOCKS):
-        is_neighbour = np.zeros(size, dtype=np.uint8)
-        for gene in range(block, size, _BLOCKS):
-            neighbours = indices[indptr[gene] : indptr[gene + 1]]
-            is_neighbour[neighbours] = 1
-            found = 0
-            for neighbour in neighbours:
-                for edge in range(indptr[neighbour], indptr[neighbour + 1]):
-                    found += is_neighbour[indices[edge]]
-            links[gene] = found
-            is_neighbour[neighbours] = 0
-    return links
-
-
-def among_neighbours(adjacency: csr_array, marked: Floats) -> tuple[Floats, Floats]:
-    """The sum of `marked` over each gene's neighbours, and what as many random edges would give."""
-    degree = np.diff(adjacency.indptr)
-    return adjacency @ marked, degree * (marked * degree).sum() / max(degree.sum(), 1)
 
 
 def constraint(covariates: pd.DataFrame) -> pd.Series:
     """How badly healthy people tolerate the loss of each gene, as a percentile from 0 to 1."""
     table = covariates.reindex(columns=["loeuf", "pli"]).astype("float64")
-    return _percentile(-table["loeuf"]).fillna(_percentile(table["pli"]))
+    return percentile(-table["loeuf"]).fillna(percentile(table["pli"]))
 
 
 def expression_level(profiles: Profiles) -> pd.Series:
@@ -59,7 +17,7 @@ def expression_level(profiles: Profiles) -> pd.Series:
     Normals count because a suppressor may be silenced in the very tumours that it drives.
     """
     levels = [
-        _percentile(_medians(expression.values))
+        percentile(_medians(expression.values))
         for expression in (profiles.expression, profiles.normal)
         if expression is not None
     ]
@@ -72,5 +30,6 @@ def _medians(values: pd.DataFrame, rows: int = 1000) -> pd.Series:
     )
 
 
-def _percentile(values: pd.Series) -> pd.Series:
+def percentile(values: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
+    """From 0 to 1, within each column."""
     return (values.rank() - 0.5) / values.count()

@@ -56,39 +56,51 @@ class Coverage:
         return np.asarray((self.covers * length).sum(axis=1)[self.design] / length.sum())
 
 
-def coverage(profiles: Profiles, calls: pd.DataFrame, patients: pd.Index, genes: pd.Index) -> Coverage:
-    """A call off a patient's panel shows that the panel covers that gene too."""
+def located(calls: pd.DataFrame, profiles: Profiles, genes: pd.Index) -> tuple[pd.DataFrame, Coverage]:
+    """Add `tumour` and `row`, the places of each call's patient and gene, and say what was sequenced.
+
+    A call off a patient's panel shows that the panel covers that gene too.
+    """
+    patients = profiles.sequenced.sort_values()
+    calls = calls.assign(tumour=positions(calls["patient"], patients), row=positions(calls["gene"], genes))
     panels = pd.Index(sorted(set(profiles.panel_of.values())), dtype="str")
-    design = panels.get_indexer(patients.map(lambda patient: profiles.panel_of.get(patient, ""))) + 1
+    design = panels.get_indexer([profiles.panel_of.get(patient) for patient in patients]) + 1
     covers = np.stack([np.ones(len(genes), dtype=bool), *(genes.isin(profiles.panels[p]) for p in panels)])
-    covers[design[positions(calls["patient"], patients)], positions(calls["gene"], genes)] = True
-    return Coverage(design, covers)
+    covers[design[calls["tumour"]], calls["row"]] = True
+    return calls, Coverage(design, covers)
 
 
-def tally(
-    row: NDArray[np.intp], channel: NDArray[np.intp], rows: int, weight: Floats | None = None
-) -> Floats:
-    """Sums of `weight` (default: counts) as a matrix of rows by channels."""
-    cells = np.bincount(row * len(CHANNELS) + channel, weight, rows * len(CHANNELS))
+def tally(calls: pd.DataFrame, by: str, rows: int, weight: pd.Series | None = None) -> Floats:
+    """Sums of `weight` (default: counts), with a row per value of the column `by` and a column per channel."""
+    cells = np.bincount(calls[by] * len(CHANNELS) + calls["channel"], weight, rows * len(CHANNELS))
     return cells.reshape(rows, len(CHANNELS)).astype(np.float64)
 
 
-def typical_burden(counts: Floats, covered: Floats) -> Floats:
-    """Per channel, the calls in an exome of the median tumour. `counts` is patients by channels."""
-    totals = counts.sum(axis=1)
-    mix = (counts / np.maximum(totals, 1)[:, None]).sum(axis=0) + 1e-3
-    return np.asarray(np.median(np.maximum(totals, 1) / covered) * mix / mix.sum())
+def burdens(
+    calls: pd.DataFrame, coverage: Coverage, length: Floats, passenger: Floats, typical: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Each tumour's rate in each channel as a multiple of `typical`, and that: the median exome's calls.
 
-
-def relative_burden(counts: Floats, covered: Floats, typical: Floats) -> Floats:
-    """Each tumour's rate in each channel, as a multiple of the typical one."""
+    A gene counts as far as it is a `passenger`. Few calls say little, so rates are shrunk toward the typical.
+    """
+    counts = tally(calls, "tumour", len(coverage.design), passenger[calls["row"]] / calls["sharing"])
     totals = counts.sum(axis=1, keepdims=True)
-    overall = (totals + BURDEN_PRIOR_CALLS) / (covered[:, None] * typical.sum() + BURDEN_PRIOR_CALLS)
+    covered = np.maximum(coverage.share_of_exome(length * passenger + 1e-9), 1e-9)[:, None]
+    if typical is None:
+        mix = (counts / np.maximum(totals, 1)).sum(axis=0) + 1e-3
+        typical = np.median(np.maximum(totals, 1) / covered) * mix / mix.sum()
+    overall = (totals + BURDEN_PRIOR_CALLS) / (covered * typical.sum() + BURDEN_PRIOR_CALLS)
     usual_mix = typical / typical.sum()
     own_mix = (counts + MIX_PRIOR_CALLS * usual_mix) / (totals + MIX_PRIOR_CALLS)
-    return np.asarray(overall * own_mix / usual_mix)
+    return overall * own_mix / usual_mix, typical
 
 
 def weight_of(burden: Floats) -> Floats:
     """A tumour with ten times the typical burden casts a tenth of a vote per mutation."""
     return 1 / np.maximum(burden, 1)
+
+
+def weighed(calls: pd.DataFrame, burden: Floats) -> pd.DataFrame:
+    """Add each call's `burden` and `weight`. The `sharing` carriers of an artefact split one vote."""
+    own = burden[calls["tumour"], calls["channel"]]
+    return calls.assign(burden=own, weight=weight_of(own) / calls["sharing"])

@@ -7,8 +7,9 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from drivergraph.analytics.integrated import background, context, events
-from drivergraph.analytics.integrated.cohort_model import CohortModel, fit_cohort
+from drivergraph.analytics.integrated import background, context, events, topology
+from drivergraph.analytics.integrated.cohort_model import fit_cohort
+from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.method import required
 from drivergraph.model.errors import InputError
 from drivergraph.model.inputs import Inputs
@@ -32,7 +33,7 @@ FEATURES = (
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`adjacency` and `covariates` follow the rows of `model.genes`, which has the context columns too.
+    """`adjacency` follows the rows of `model.genes`, which has the context columns too.
 
     `calls` are the coding calls with their burdens. `targeted` says that they look like an undeclared
     panel, and `testable` that something is known of how mutable each gene is.
@@ -41,7 +42,6 @@ class Evidence:
     model: CohortModel
     calls: pd.DataFrame
     adjacency: csr_array
-    covariates: pd.DataFrame
     targeted: bool
     testable: bool
 
@@ -73,11 +73,11 @@ def _gather(inputs: Inputs) -> Evidence:
 
     adjacency = network.adjacency(genes)
     support = expit(model.genes["log_factor"].to_numpy() - SUPPORT_MIDPOINT)
-    around, by_chance = context.among_neighbours(adjacency, support)
+    around, by_chance = topology.among_neighbours(adjacency, support)
     table = model.genes.assign(
         support=support,
         degree=np.diff(adjacency.indptr),
-        effective_size=context.effective_size(adjacency),
+        effective_size=topology.effective_size(adjacency),
         neighbour_support=around,
         expected_support=by_chance,
         constraint=context.constraint(covariates).reindex(genes),
@@ -85,7 +85,7 @@ def _gather(inputs: Inputs) -> Evidence:
     )
     measured = calls["gene"].isin(given.index) | calls["residue"].notna()
     testable = measured.mean() > 0.5 or (calls["channel"] == events.SILENT).mean() > 0.1
-    return Evidence(replace(model, genes=table), calls, adjacency, aligned, targeted, bool(testable))
+    return Evidence(replace(model, genes=table), calls, adjacency, targeted, bool(testable))
 
 
 def _looks_targeted(calls: pd.DataFrame, length: pd.Series) -> bool:

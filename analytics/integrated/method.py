@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from drivergraph.analytics.integrated.evidence import gather
+from drivergraph.analytics.integrated.learned import learned_correction
 from drivergraph.analytics.integrated.notes import describe
 from drivergraph.analytics.integrated.scoring import (
     GENE_EVIDENCE,
@@ -19,16 +20,30 @@ from drivergraph.analytics.ranks import rank_genes
 from drivergraph.model.inputs import Inputs
 from drivergraph.model.ranking import Ranking
 
+CONTEXT = [
+    "degree",
+    "effective_size",
+    "neighbour_support",
+    "expected_support",
+    "constraint",
+    "expression_level",
+]
+
 
 def _rank(inputs: Inputs, settings: Weights, seed: int) -> Ranking:
     evidence = gather(inputs)
     genes = evidence.model.genes.join(gene_parts(evidence.model.genes, settings))
+    if inputs.known is not None:
+        genes["from_known"] = settings.known * learned_correction(
+            genes, evidence.adjacency, inputs.known, seed
+        )
     if not evidence.testable:
         genes[["q_value", "missense_chance", "truncating_chance"]] = np.nan
-    calls = score_calls(evidence.calls, replace(evidence.model, genes=genes), settings, in_cohort=True)
+    model = replace(evidence.model, genes=genes)
+    calls = score_calls(evidence.calls, model, settings, in_cohort=True)
 
     by_gene = calls.groupby("gene")
-    listed = genes.loc[genes["observed"] > 0, [*GENE_EVIDENCE, "degree", *parts_of(genes)]]
+    listed = genes.loc[genes["observed"] > 0, [*GENE_EVIDENCE, *CONTEXT, *parts_of(genes)]]
     listed = listed.assign(
         score=total(listed),
         carriers=by_gene.size(),
@@ -38,10 +53,9 @@ def _rank(inputs: Inputs, settings: Weights, seed: int) -> Ranking:
     return Ranking(
         calls=calls,
         genes=rank_genes(listed.reset_index()),
-        fitted={"genes": genes.reset_index(), "sites": evidence.model.sites},
+        fitted=model.tables(),
         summary={
-            "typical_burden": evidence.model.typical.tolist(),
-            "patients": len(inputs.profiles.sequenced),
+            "sequenced": len(inputs.profiles.sequenced),
             "patients_with_confident_driver": int(calls.loc[calls["confident"], "patient"].nunique()),
             "listed_genes": int(listed["listed"].sum()),
         },

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from drivergraph.analytics.integrated.artefacts import germline_like
+from drivergraph.analytics.integrated.artefacts import germline_warning
 from drivergraph.analytics.integrated.events import SILENT
 from drivergraph.analytics.integrated.evidence import Evidence
 from drivergraph.model.errors import examples
@@ -21,16 +21,6 @@ def describe(inputs: Inputs, evidence: Evidence, calls: pd.DataFrame) -> list[st
         "gene cannot be told from a selected one. Load lengths with: load genes FILE."
     )
     return [outcome, *_lacking(inputs, evidence), *_cautions(evidence), *germline_warning(evidence.calls)]
-
-
-def germline_warning(calls: pd.DataFrame) -> list[str]:
-    patients = germline_like(calls)
-    if patients.empty:
-        return []
-    return [
-        f"Warning: the calls of {examples(patients)} look germline: most have an allele fraction near 0.5 "
-        "or 1. Unless the tumour is very pure, call against a matched normal or filter by population frequency."
-    ]
 
 
 def _lacking(inputs: Inputs, evidence: Evidence) -> list[str]:
@@ -76,7 +66,7 @@ def _cautions(evidence: Evidence) -> list[str]:
     if len(suspect):
         notes.append(
             f"Warning: {len(suspect):,} calls are alleles that recur together in the same patients, as germline "
-            "variants and the artefacts of a batch do. Each such allele was counted once, and has probability 0. "
+            "variants and the artefacts of a batch do. Each such allele was counted once. "
             f"Genes: {examples(suspect['gene'].value_counts().index)}."
         )
     return notes

@@ -8,8 +8,9 @@ from drivergraph.analytics.integrated.events import Floats
 
 # Residues differ in mutability, as CpG sites do: a gamma factor of this shape.
 SITE_SHAPE = 0.2
-# The prior chance that a driver has a hotspot, and the beta prior of the share of its calls found there.
+# Priors: that a driver has any hotspot; their mean number; and (a beta) the share of its calls at one.
 HAS_HOTSPOT = 0.5
+HOTSPOTS_PER_DRIVER = 2
 HOTSPOT_SHARE = (1.0, 2.0)
 
 
@@ -24,8 +25,22 @@ def site_log_factor(here: Floats, total: Floats, codons: Floats) -> Floats:
 
 def hotspot_chance(here: Floats, total: Floats, codons: Floats) -> Floats:
     """The chance that a site is a hotspot, given that its gene is a driver."""
-    log_odds = site_log_factor(here, total, codons) + np.log(HAS_HOTSPOT / codons)
+    log_odds = site_log_factor(here, total, codons) + np.log(HOTSPOTS_PER_DRIVER / codons)
     return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
+def elsewhere(sites: pd.DataFrame, codons: Floats) -> tuple[Floats, Floats]:
+    """Per site, its gene's votes at other sites that are no hotspots; and per gene, the votes at hotspots.
+
+    Judged against all of a gene's votes, a second hotspot would hide behind the first.
+    """
+    row, here = sites["row"].to_numpy(), sites["weight"].to_numpy()
+    recurs, plain = sites["carriers"].to_numpy() > 1, here
+    for _ in range(2):
+        rest = np.maximum(np.bincount(row, plain, len(codons))[row] - plain, 0)
+        plain = here.copy()
+        plain[recurs] *= 1 - hotspot_chance(here[recurs], (here + rest)[recurs], codons[row[recurs]])
+    return rest, np.bincount(row, here - plain, len(codons)).astype(np.float64)
 
 
 def gene_log_factor(sites: pd.DataFrame, codons: Floats) -> Floats:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from drivergraph.analytics.integrated.cohort_model import CohortModel
 from drivergraph.analytics.integrated.events import CHANNELS, MISSENSE, SILENT, Floats
+from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.integrated.recurrence import hotspot_chance
 from drivergraph.analytics.method import Parameters
 from drivergraph.analytics.ranks import rank_calls
@@ -14,6 +14,8 @@ from drivergraph.model.network import positions
 
 # What a call repeats of its gene's row, so that one relationship explains it.
 GENE_EVIDENCE = ["q_value", "observed", "expected", "observed_truncating", "expected_truncating"]
+# Among thousands of genes, a log Bayes factor this large turns up by chance.
+BY_CHANCE = 3
 
 
 class Weights(Parameters):
@@ -29,6 +31,9 @@ class Weights(Parameters):
     neighbours: float = Field(0.8, ge=0, description="Weight of neighbours with an excess of mutations.")
     constraint: float = Field(3.0, ge=0, description="Weight of intolerance to loss of function.")
     expression: float = Field(1.0, ge=0, description="Weight of the penalty for low expression.")
+    known: float = Field(
+        0.75, ge=0, le=1, description="With --known, how far scores move to the learned ones."
+    )
     confident: float = Field(0.8, gt=0, le=1, description="Probability from which a call is confident.")
     fdr: float = Field(0.1, gt=0, le=1, description="Largest q-value in the cohort's list of genes.")
 
@@ -42,14 +47,19 @@ def gene_parts(genes: pd.DataFrame, weights: Weights) -> pd.DataFrame:
     """The parts that all carriers of a gene share. Evidence that is missing adds nothing."""
     enrichment = (genes["neighbour_support"] + 1) / (genes["expected_support"] + 1)
     parts = {
-        "from_excess": weights.excess * strength(genes["log_factor"] - 3),
+        "from_excess": weights.excess * strength(genes["log_factor"] - BY_CHANCE),
         "from_truncation": weights.truncation * strength(genes["truncating_log_factor"]),
         "from_hub": weights.hub * np.log1p(genes["effective_size"]),
         "from_neighbours": weights.neighbours * np.log(enrichment),
         "from_constraint": weights.constraint * (genes["constraint"] - 0.5),
-        "from_expression": weights.expression * np.minimum(2 * genes["expression_level"] - 1, 0),
+        "from_expression": expression_part(genes["expression_level"], weights),
     }
     return pd.DataFrame(parts).fillna(0.0)
+
+
+def expression_part(level: pd.Series, weights: Weights) -> pd.Series:
+    """A penalty that grows from the median gene's level down."""
+    return weights.expression * np.minimum(2 * level.fillna(1) - 1, 0)
 
 
 def parts_of(table: pd.DataFrame) -> list[str]:
@@ -70,9 +80,9 @@ def score_calls(
     """
     calls = calls[calls["channel"] != SILENT].reset_index(drop=True)
     row = positions(calls["gene"], model.genes.index)
-    needed = [*GENE_EVIDENCE, *parts_of(model.genes), "placed", "codons"]
+    needed = [*GENE_EVIDENCE, *parts_of(model.genes), "codons"]
     gene = model.genes[needed].iloc[row].reset_index(drop=True)
-    others, votes = _at_same_site(calls, model.sites, in_cohort)
+    others, votes, elsewhere = _at_same_site(calls, model.sites, in_cohort)
 
     def of_channel(suffix: str, *, truncating: bool = False) -> Floats:
         names = ["missense", "truncating", "truncating"] if truncating else CHANNELS[MISSENSE:]
@@ -80,19 +90,22 @@ def score_calls(
         return np.asarray(values[row, calls["channel"].to_numpy() - MISSENSE])
 
     own = calls["weight"].to_numpy()
-    placed = gene["placed"].to_numpy() + (0 if in_cohort else own)
     hot = np.zeros(len(calls))
     shared = others > 0
-    hot[shared] = hotspot_chance((votes + own)[shared], placed[shared], gene["codons"].to_numpy()[shared])
+    hot[shared] = hotspot_chance(
+        (votes + own)[shared], (votes + own + elsewhere)[shared], gene["codons"].to_numpy()[shared]
+    )
     excess, by_chance = of_channel("excess"), of_channel("rate") * calls["burden"].to_numpy()
-    probability = of_channel("chance", truncating=True) * (hot + (1 - hot) * excess / (excess + by_chance))
+    probability = of_channel("chance", truncating=True) * (
+        hot + (1 - hot) * excess / np.maximum(excess + by_chance, 1e-12)
+    )
     table = pd.concat(
         [calls[["patient", "gene", "consequence", "protein_change", "residue", "vaf", "burden"]], gene],
         axis="columns",
     )
-    table = table.drop(columns=["placed", "codons"]).assign(
+    table = table.drop(columns=["codons"]).assign(
         same_residue=others,
-        probability=probability * ~calls["suspect"],
+        probability=probability / calls["sharing"],
         from_consequence=weights.consequence * strength(of_channel("log_factor", truncating=True)),
         from_recurrence=weights.recurrence * np.log1p(votes),
     )
@@ -101,13 +114,13 @@ def score_calls(
     return rank_calls(table.assign(confident=table["probability"] >= weights.confident))
 
 
-def _at_same_site(calls: pd.DataFrame, sites: pd.DataFrame, in_cohort: bool) -> tuple[Floats, Floats]:
-    """How many other patients have a missense mutation at each missense call's site, and their votes."""
-    found = calls[["gene", "site"]].merge(sites, how="left")[["carriers", "weight"]]
+def _at_same_site(calls: pd.DataFrame, sites: pd.DataFrame, in_cohort: bool) -> tuple[Floats, Floats, Floats]:
+    """Per missense call: the other carriers at its site, their votes, and the gene's votes elsewhere."""
+    found = calls[["gene", "site"]].merge(sites, how="left")[["carriers", "weight", "elsewhere"]]
     if in_cohort:
         found = found.assign(carriers=found["carriers"] - 1, weight=found["weight"] - calls["weight"])
     found = found.where((calls["channel"] == MISSENSE) & (found["carriers"] > 0), 0).clip(lower=0)
-    return found["carriers"].to_numpy(np.int64), found["weight"].to_numpy()
+    return found["carriers"].to_numpy(np.int64), found["weight"].to_numpy(), found["elsewhere"].to_numpy()
 
 
 def _most_telling(table: pd.DataFrame) -> pd.DataFrame:

@@ -12,32 +12,59 @@ from scipy.special import expit, logsumexp
 from drivergraph.analytics.integrated.background import log_negative_binomial
 from drivergraph.analytics.integrated.events import Floats
 
-# The prior over a driver's excess, in events per patient: each doubling is less likely than the last.
+# The sizes that a driver's excess may have, in events per patient, and the spread around each.
 EXCESS = 0.005 * 2.0 ** np.arange(8)
-EXCESS_PRIOR = EXCESS**-0.5 / (EXCESS**-0.5).sum()
 EXCESS_DISPERSION = 0.25
+# A default prior counts for this many drivers when it is updated from the cohort's own.
+PRIOR_DRIVERS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """What drivers are like. `kinds`: an excess of missense mutations, of truncating ones, or of both.
+
+    `missense` and `truncating` are distributions over EXCESS.
+    """
+
+    kinds: Floats
+    missense: Floats
+    truncating: Floats
+
+    def updated(self, kinds: Floats, missense: Floats, truncating: Floats) -> "Prior":
+        """Each argument has a row per gene: its posterior, scaled by the chance that it applies."""
+        pairs = ((self.kinds, kinds), (self.missense, missense), (self.truncating, truncating))
+        tallies = [PRIOR_DRIVERS * default + seen.sum(axis=0) for default, seen in pairs]
+        return Prior(*(tally / tally.sum() for tally in tallies))
+
+
+_RARER_IF_LARGER = EXCESS**-0.5 / (EXCESS**-0.5).sum()
+DEFAULT_PRIOR = Prior(np.array([0.4, 0.1, 0.5]), _RARER_IF_LARGER, _RARER_IF_LARGER)
 
 
 @dataclass(frozen=True, eq=False)
 class Excess:
-    """Per gene: the log likelihoods without and with an excess, and its size per patient if there is one."""
+    """Per gene: log likelihoods without and with an excess; given one, its posterior and mean size."""
 
     without: Floats
     given: Floats
+    posterior: Floats
     size: Floats
 
 
-def weigh_excess(observed: Floats, expected: Floats, dispersion: Floats, patients: Floats) -> Excess:
+def weigh_excess(
+    observed: Floats, expected: Floats, dispersion: Floats, patients: Floats, prior: Floats
+) -> Excess:
     """Compare weighted counts with a negative binomial background, and with that plus each EXCESS."""
     added = np.maximum(patients, 1e-6)[:, None] * EXCESS
     mean = expected[:, None] + added
     spread = ((dispersion * expected**2)[:, None] + EXCESS_DISPERSION * added**2) / mean**2
-    with_excess = np.log(EXCESS_PRIOR) + log_negative_binomial(observed[:, None], mean, spread)
+    with_excess = np.log(prior) + log_negative_binomial(observed[:, None], mean, spread)
     marginal = logsumexp(with_excess, axis=1)
+    posterior = np.exp(with_excess - marginal[:, None])
     # Within a step of the grid, the excess moves toward what was seen by its share of the variance.
     moved = 1 + EXCESS_DISPERSION * added * (observed[:, None] - mean) / (mean + spread * mean**2)
-    size = (np.exp(with_excess - marginal[:, None]) * EXCESS * np.maximum(moved, 0.1)).sum(axis=1)
-    return Excess(log_negative_binomial(observed, expected, dispersion), marginal, size)
+    size = (posterior * EXCESS * np.maximum(moved, 0.1)).sum(axis=1)
+    return Excess(log_negative_binomial(observed, expected, dispersion), marginal, posterior, size)
 
 
 def driver_chance(log_factor: Floats) -> Floats:
@@ -51,7 +78,12 @@ def driver_chance(log_factor: Floats) -> Floats:
 
 
 def q_values(chance: Floats) -> Floats:
-    """The expected share of passengers among the genes that are at least as likely to be drivers."""
+    """The expected share of passengers among the genes that are at least as likely to be drivers.
+
+    It is kept above a fifth of the gene's own doubt, or plain passengers would ride in behind sure drivers.
+    """
     doubt = np.sort(1 - chance)
     running = np.cumsum(doubt) / np.arange(1, len(doubt) + 1)
-    return np.asarray(running[np.searchsorted(doubt, 1 - chance, side="right") - 1])
+    return np.asarray(
+        np.maximum(running[np.searchsorted(doubt, 1 - chance, side="right") - 1], (1 - chance) / 5)
+    )

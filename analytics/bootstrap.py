@@ -1,0 +1,102 @@
+"""How much each call depends on which other patients happen to be in the cohort."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from drivergraph.analytics.method import Method
+from drivergraph.model.errors import InputError, UsageError
+from drivergraph.model.executor import Executor
+from drivergraph.model.inputs import Inputs
+from drivergraph.model.profiles import Expression
+from drivergraph.model.ranking import Ranking
+from drivergraph.model.reference import PersonalEdges
+
+TOP = 5
+# The share of patients that a draw with replacement reaches. Each is kept once, since a patient drawn
+# twice would pass for recurrence.
+DRAWN = 1 - 1 / np.e
+
+
+@dataclass(frozen=True)
+class _Job:
+    method: Method[Any]
+    inputs: Inputs
+    settings: Mapping[str, Any]
+    seed: int
+
+
+def with_stability(
+    ranking: Ranking,
+    method: Method[Any],
+    inputs: Inputs,
+    *,
+    settings: Mapping[str, Any],
+    seed: int,
+    resamples: int,
+    executor: Executor,
+) -> Ranking:
+    """Add `stability`: of the resamples that hold a call's patient, the share with the call in the top five."""
+    if resamples < 2:
+        raise UsageError("--bootstrap needs at least 2 resamples; 50 is a fair number.")
+    if ranking.calls.empty:
+        raise UsageError(f"{method.name} ranked no patient's genes, so --bootstrap has nothing to resample.")
+    patients, draws = _patients(inputs), round(DRAWN * resamples)
+    # Every patient is in equally many resamples, so that all stabilities are equally precise.
+    drawn = np.random.default_rng(seed).permuted(
+        np.tile(np.arange(resamples) < draws, (len(patients), 1)), axis=1
+    )
+    job = _Job(method, replace(inputs, earlier_vectors=None), dict(settings), seed)
+    tops = executor.map(_top_calls, job, [patients[column].tolist() for column in drawn.T])
+    times = pd.concat(tops).value_counts().rename("times").reset_index()
+    stability = ranking.calls[["patient", "gene"]].merge(times, how="left")["times"].fillna(0) / draws
+    note = (
+        f"Stability: each patient was ranked again in {draws} of {resamples} resamples, "
+        f"each of about {draws / resamples:.0%} of the patients."
+    )
+    return replace(
+        ranking, calls=ranking.calls.assign(stability=stability.to_numpy()), notes=[*ranking.notes, note]
+    )
+
+
+def _patients(inputs: Inputs) -> pd.Index:
+    profiles = inputs.profiles
+    expressed = profiles.expression.values.columns if profiles.expression else ()
+    with_edges = inputs.personal_edges.edges["patient"].unique() if inputs.personal_edges else ()
+    return pd.Index(sorted({*profiles.sequenced, *expressed, *with_edges}), dtype="str")
+
+
+def _top_calls(job: _Job, patients: list[str]) -> pd.DataFrame:
+    try:
+        calls = job.method.run(_narrowed(job.inputs, patients), seed=job.seed, **job.settings).calls
+    except InputError as error:
+        raise InputError(
+            f"A resample of {len(patients):,} patients failed, so leave out --bootstrap. {error}"
+        ) from None
+    return calls.loc[calls["rank"] <= TOP, ["patient", "gene"]]
+
+
+def _narrowed(inputs: Inputs, patients: list[str]) -> Inputs:
+    """Normals are the reference, and all stay."""
+
+    def rows(table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["patient"].isin(patients)].reset_index(drop=True)
+
+    whole, expression, kept = inputs.profiles, inputs.profiles.expression, set(patients)
+    if expression:
+        expression = Expression(
+            expression.values.loc[:, expression.values.columns.isin(patients)], expression.scale
+        )
+    profiles = replace(
+        whole,
+        mutations=rows(whole.mutations),
+        sequenced=whole.sequenced[whole.sequenced.isin(patients)],
+        expression=expression if expression and expression.values.size else None,
+        copy_changes=rows(whole.copy_changes),
+        panel_of={patient: panel for patient, panel in whole.panel_of.items() if patient in kept},
+    )
+    edges = PersonalEdges(rows(inputs.personal_edges.edges)) if inputs.personal_edges else None
+    return replace(inputs, profiles=profiles, personal_edges=edges)
