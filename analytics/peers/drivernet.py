@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from drivergraph.analytics.compiled import kernel
 from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.method import Method, required
-from drivergraph.analytics.peers.evidence import OutlierSettings, links, mutated_with_expression, outliers
+from drivergraph.analytics.peers.evidence import OutlierSettings, layout, mutated_with_expression, outliers
 from drivergraph.analytics.ranks import rank_calls, rank_genes
 from drivergraph.analytics.threads import in_threads
 from drivergraph.model.errors import InputError
@@ -57,9 +57,33 @@ def _drivernet(inputs: Inputs, settings: DriverNetSettings, seed: int) -> Rankin
 
 def _events_covered(mutated: csr_array, acts_on: csr_array, outlier: Flags) -> Positions:
     """Per gene, the (patient, outlier) events that it newly covers when its turn comes; 0 if it never does."""
-    mutation, edge = links(mutated, acts_on, outlier)
+    mutation, edge = _links(*layout(mutated), *layout(acts_on), outlier)
     events = mutated.indices[mutation].astype(np.intp) * outlier.shape[1] + acts_on.indices[edge]
     return _greedy(np.searchsorted(mutation, mutated.indptr), events, np.zeros(outlier.size, dtype=bool))
+
+
+@kernel
+def _links(
+    mutation_starts: Positions,
+    patients: Positions,
+    edge_starts: Positions,
+    targets: Positions,
+    outlier: Flags,
+) -> tuple[Positions, Positions]:
+    """Each mutation with each edge from its gene to an outlier of the same patient, in order of mutation."""
+    counts = np.zeros(len(patients), dtype=np.intp)
+    edges, found = np.empty(1024, dtype=np.intp), 0
+    for gene in range(len(edge_starts) - 1):
+        first, last = edge_starts[gene], edge_starts[gene + 1]
+        for mutation in range(mutation_starts[gene], mutation_starts[gene + 1]):
+            while found + last - first > len(edges):
+                edges = np.concatenate((edges, edges))
+            own, before = outlier[patients[mutation]], found
+            for edge in range(first, last):
+                edges[found] = edge  # overwritten unless it counts, which spares a branch
+                found += own[targets[edge]]
+            counts[mutation] = found - before
+    return np.repeat(np.arange(len(patients)), counts), edges[:found]
 
 
 @kernel

@@ -1,6 +1,7 @@
-"""What the peers share: mutations and expression outliers as matrices, and the links between the two."""
+"""What the peers share: mutations and expression outliers as matrices."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -20,10 +21,14 @@ class ExpressionSettings(Parameters):
     transform: Transform = Field("log2", description="log2(x + 1) of expression, or none.")
 
 
+Deviations = Annotated[
+    float,
+    Field(gt=0, description="An outlier lies this many standard deviations from its gene's mean, or more."),
+]
+
+
 class OutlierSettings(ExpressionSettings):
-    deviations: float = Field(
-        2.0, gt=0, description="An outlier lies this many standard deviations from the gene's mean, or more."
-    )
+    deviations: Deviations = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,33 +102,6 @@ def _flag_row(row: Floats, deviations: float, flags: Flags) -> None:
         flags[:] = np.abs(row - mean) >= deviations * np.sqrt(((known - mean) ** 2).sum() / (len(known) - 1))
 
 
-def links(mutated: csr_array, network: csr_array, outlier: Flags) -> tuple[Positions, Positions]:
-    """Each mutation with each edge from its gene to an outlier of the same patient, in order of mutation.
-
-    Both are given as positions among the stored entries, of `mutated` and of `network`.
-    """
-    mutations = mutated.indptr.astype(np.intp), mutated.indices.astype(np.intp)
-    return _links(*mutations, network.indptr.astype(np.intp), network.indices.astype(np.intp), outlier)
-
-
-@kernel
-def _links(
-    mutation_starts: Positions,
-    patients: Positions,
-    edge_starts: Positions,
-    targets: Positions,
-    outlier: Flags,
-) -> tuple[Positions, Positions]:
-    counts = np.zeros(len(patients), dtype=np.intp)
-    edges, found = np.empty(1024, dtype=np.intp), 0
-    for gene in range(len(edge_starts) - 1):
-        first, last = edge_starts[gene], edge_starts[gene + 1]
-        for mutation in range(mutation_starts[gene], mutation_starts[gene + 1]):
-            while found + last - first > len(edges):
-                edges = np.concatenate((edges, edges))
-            own, before = outlier[patients[mutation]], found
-            for edge in range(first, last):
-                edges[found] = edge  # overwritten unless it counts, which spares a branch
-                found += own[targets[edge]]
-            counts[mutation] = found - before
-    return np.repeat(np.arange(len(patients)), counts), edges[:found]
+def layout(matrix: csr_array) -> tuple[Positions, Positions]:
+    """Where each row starts and each entry's column, in the integer type that the kernels take."""
+    return matrix.indptr.astype(np.intp), matrix.indices.astype(np.intp)

@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.compiled import parallel_kernel, prange
+from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
 from drivergraph.analytics.consensus import condorcet
-from drivergraph.analytics.lpdriver.correlation import Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
 from drivergraph.analytics.method import Method, required
 from drivergraph.analytics.peers.evidence import (
+    Deviations,
     Mutated,
     OutlierSettings,
-    links,
+    layout,
     mutated_with_expression,
     outliers,
 )
@@ -26,25 +27,50 @@ _PATIENTS_PER_BLOCK = 512
 _EDGES_PER_BLOCK = 100_000
 
 
-def _personadrive(inputs: Inputs, settings: OutlierSettings, seed: int) -> Ranking:
+class PersonaDriveSettings(OutlierSettings):
+    # The authors' published lists for tumours are reproduced at 0.5, and not at DriverNet's 2.
+    deviations: Deviations = 0.5
+
+
+def _personadrive(inputs: Inputs, settings: PersonaDriveSettings, seed: int) -> Ranking:
     network = required(inputs.network, "personadrive", "network")
     expression = required(inputs.profiles.expression, "personadrive", "expression")
     mutated = mutated_with_expression(inputs.profiles, expression, network.genes, "personadrive")
-    adjacency = network.adjacency()
-    mutation, edge = links(mutated.matrix, adjacency, outliers(expression, mutated, settings))
-    if not len(mutation):
+    adjacency, outlier = network.adjacency(), outliers(expression, mutated, settings)
+    shared = _shared_pathways(required(inputs.pathways, "personadrive", "pathways"), network.genes, adjacency)
+    influence, reached, linked = _follow_edges(*layout(mutated.matrix), *layout(adjacency), shared, outlier)
+    if not linked.any():
         raise InputError(
             "personadrive found no mutated gene next to an expression outlier, so it has no list."
         )
-
-    shared = _shared_pathways(required(inputs.pathways, "personadrive", "pathways"), network.genes, adjacency)
-    influence = np.bincount(mutation, shared[edge], minlength=mutated.matrix.nnz).astype(np.float64)
-    cells = mutated.matrix.indices[mutation], adjacency.indices[edge]
-    reached = csr_array((np.ones(len(edge), dtype=bool), cells), shape=mutated.matrix.shape[::-1])
-    calls = mutated.table().assign(score=_pooled(mutated, influence, reached.astype(np.int32)).round(10))
-    calls = rank_calls(calls[np.isin(mutated.rows, mutated.rows[mutation])])
+    calls = mutated.table().assign(score=_pooled(mutated, influence, reached).round(10))
+    calls = rank_calls(calls[linked[mutated.rows]])
     genes = condorcet(calls[["patient", "gene", "score"]])[["gene", "score"]]
     return Ranking(calls, rank_genes(genes), notes=mutated.skipped())
+
+
+@kernel
+def _follow_edges(
+    starts: Positions,
+    patients: Positions,
+    edge_starts: Positions,
+    targets: Positions,
+    shared: Floats,
+    outlier: Flags,
+) -> tuple[Floats, Flags, Flags]:
+    """Follow each mutated gene's edges to its carrier's outliers.
+
+    Returns the pathways shared along them per mutation, the outliers reached, and the genes that reach any.
+    """
+    influence, reached = np.zeros(len(patients)), np.zeros_like(outlier)
+    linked = np.zeros(outlier.shape[1], dtype=np.bool_)
+    for gene in range(len(linked)):
+        for mutation in range(starts[gene], starts[gene + 1]):
+            for edge in range(edge_starts[gene], edge_starts[gene + 1]):
+                if outlier[patients[mutation], targets[edge]]:
+                    influence[mutation] += shared[edge]
+                    reached[patients[mutation], targets[edge]] = linked[gene] = True
+    return influence, reached, linked
 
 
 def _shared_pathways(pathways: Pathways, genes: pd.Index, adjacency: csr_array) -> Floats:
@@ -65,18 +91,18 @@ def _shared_pathways(pathways: Pathways, genes: pd.Index, adjacency: csr_array) 
     return shared
 
 
-def _pooled(mutated: Mutated, influence: Floats, reached: csr_array) -> Floats:
+def _pooled(mutated: Mutated, influence: Floats, reached: Flags) -> Floats:
     """Sum each mutation's gene's `influence` over its carriers, weighted by their likeness to the patient.
 
     Two patients are alike by |A and B|^2 / (|A| |B|), for the outliers A and B that their mutations reach.
     """
     sizes = np.maximum(reached.sum(axis=1), 1).astype(np.float64)
-    starts, patients = mutated.matrix.indptr.astype(np.intp), mutated.matrix.indices.astype(np.intp)
-    by_gene, scores = reached.T.tocsr(), np.zeros(len(influence))
+    ones = reached.astype(np.float32)  # counts are exact in it, however BLAS orders the sums
+    scores = np.zeros(len(influence))
     for first in range(0, len(sizes), _PATIENTS_PER_BLOCK):
         block = slice(first, first + _PATIENTS_PER_BLOCK)
-        likeness = (reached[block] @ by_gene).toarray() ** 2 / np.outer(sizes[block], sizes)
-        _add_carriers(starts, patients, influence, likeness, first, scores)
+        likeness = (ones[block] @ ones.T).astype(np.float64) ** 2 / np.outer(sizes[block], sizes)
+        _add_carriers(*layout(mutated.matrix), influence, likeness, first, scores)
     return scores
 
 
@@ -103,6 +129,6 @@ PERSONADRIVE = Method(
     ),
     needs=("mutations", "expression", "network", "pathways"),
     uses=(),
-    parameters=OutlierSettings,
+    parameters=PersonaDriveSettings,
     function=_personadrive,
 )

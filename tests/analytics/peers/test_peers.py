@@ -82,7 +82,7 @@ def test_personadrive_matches_plain_loops(simulated, monkeypatch):
                     expected[i, u] = expected.get((i, u), 0) + alike * sum(
                         {u, v} <= genes for genes in pathways
                     )
-    scores = PERSONADRIVE.run(simulated).calls.set_index(["patient", "gene"])["score"]
+    scores = PERSONADRIVE.run(simulated, deviations=2).calls.set_index(["patient", "gene"])["score"]
     assert scores.to_dict() == pytest.approx(expected, abs=1e-9)
 
 
