@@ -25,7 +25,7 @@ _RANKING = [
     "hotspot",
     "known_in",
 ]
-_COPY_CHANGES_SHOWN = 20
+_COPY_CHANGES_SHOWN, _DRUGS_SHOWN = 20, 8
 _DRUG_HEADINGS = {
     "sensitivity": "Reported sensitivity, in the diseases named",
     "resistance": "Reported RESISTANCE, in the diseases named; these are not treatment options",
@@ -75,9 +75,7 @@ def _tumour(tumour: TumourExplanation, overview: bool) -> None:
     if len(tumour.hotspots) or len(copies) or (overview and len(tumour.drugs)):
         say("\n== Annotation of the whole tumour (not evidence) ==")
     _table("Known hotspots, whatever their rank", tumour.hotspots)
-    _table("Amplifications and deep deletions", copies.head(_COPY_CHANGES_SHOWN))
-    if len(copies) > _COPY_CHANGES_SHOWN:
-        say(f"...and {len(copies) - _COPY_CHANGES_SHOWN:,} more; --format json lists them all.")
+    _table("Amplifications and deep deletions", copies, _COPY_CHANGES_SHOWN)
     if overview:
         _drugs(tumour.drugs[~tumour.drugs["gene"].isin([gene.gene for gene in tumour.genes])])
     say("\n" + "\n".join([*tumour.notes, "For research, not for diagnosis or treatment.\n"]))
@@ -103,17 +101,17 @@ def _drugs(drugs: pd.DataFrame) -> None:
     for effect, claims in drugs.groupby("effect", sort=False):
         diseases = ["; ".join(names) or "not stated" for names in claims["diseases"]]
         claims = claims.assign(diseases=diseases, evidence_for=claims["evidence_for"].fillna("any variant"))
-        _table(
-            _DRUG_HEADINGS[effect],
-            claims[["effect", "drug", "gene", "evidence_for", "level", "sources", "diseases"]],
-        )
+        shown = claims[["effect", "drug", "gene", "evidence_for", "level", "sources", "diseases"]]
+        _table(_DRUG_HEADINGS[effect], shown, None if effect == "resistance" else _DRUGS_SHOWN)
 
 
 def _paragraph(text: str) -> None:
     say(textwrap.fill(text, 110, subsequent_indent="  ", break_on_hyphens=False, break_long_words=False))
 
 
-def _table(heading: str, table: pd.DataFrame) -> None:
+def _table(heading: str, table: pd.DataFrame, limit: int | None = None) -> None:
     if len(table):
         say(f"\n{heading}:")
-        show(table, "table")
+        show(table.iloc[:limit], "table")
+    if limit and len(table) > limit:
+        say(f"...and {len(table) - limit:,} more; --format json lists them all.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize_scalar
-from scipy.special import gammaln
+from scipy.special import expit, gammaln
 
 from drivergraph.analytics.integrated.events import CHANNELS, FRAMESHIFT, MISSENSE, SILENT, Floats
 
@@ -16,6 +16,8 @@ MUTABILITY_COVARIATES = ("mu_syn", "mu_mis", "mu_lof")
 RIDGE = 25.0
 # However many patients there are, a gene's rate is never taken as known to better than 20%.
 LEAST_DISPERSION = 0.04
+# This share of genes is far more mutable than any gamma distribution of the rest would allow.
+OUTLIERS, OUTLIER_FOLD = 0.005, 10
 
 
 def coding_lengths(calls: pd.DataFrame, given: pd.Series) -> Floats:
@@ -50,8 +52,12 @@ class Background:
 
     def factor(self, observed: Floats, expected: Floats) -> tuple[Floats, Floats]:
         """The hidden factor's mean and squared relative error, after seeing neutral events."""
-        shape = 1 / self.shared + observed
-        return shape / (1 / self.shared + expected), 1 / shape
+        usual = log_negative_binomial(observed, expected, self.shared)
+        outlying = expit(
+            np.log(OUTLIERS) + log_negative_binomial(observed, OUTLIER_FOLD * expected, 1.0) - usual
+        )
+        shape = (1 - outlying) / self.shared + outlying + observed
+        return shape / ((1 - outlying) / self.shared + outlying / OUTLIER_FOLD + expected), 1 / shape
 
     def rate_given(self, factor: Floats) -> Floats:
         """Frameshifts arise another way, so silent calls say nothing of them."""
@@ -115,7 +121,7 @@ def _regress(count: Floats, offset: Floats, predictors: Floats, passenger: Float
 def _dispersion(count: Floats, mean: Floats, known: Floats) -> float:
     """The dispersion to add to `known`, by maximum likelihood with room for a few outlying drivers."""
     count, known, mean = count[mean > 0], known[mean > 0], mean[mean > 0]
-    outlier = np.log(0.005) + log_negative_binomial(count, 2 + 10 * mean, 2.0)
+    outlier = np.log(OUTLIERS) + log_negative_binomial(count, 2 + OUTLIER_FOLD * mean, 2.0)
 
     def misfit(log_dispersion: float) -> float:
         usual = log_negative_binomial(count, mean, known + np.exp(log_dispersion))

@@ -27,9 +27,8 @@ def verdict(calls: pd.DataFrame, threshold: float) -> str:
 def findings(call: pd.Series, sequenced: int) -> list[str]:
     tested = "" if pd.isna(call["q_value"]) else f" The gene's q-value is {_small(call['q_value'])}."
     sentences = [
-        f"In the cohort's {sequenced:,} sequenced patients, {call['gene']} has {call['observed']:,} non-silent "
-        f"mutations against {call['expected']:.1f} expected, and {call['observed_truncating']:,} truncating "
-        f"ones against {call['expected_truncating']:.1f}.{tested}",
+        f"Non-silent mutations of {call['gene']} in the cohort's {sequenced:,} sequenced patients: "
+        f"{_counts(call, '')}. Truncating ones: {_counts(call, '_truncating')}.{tested}",
         f"This tumour has {call['burden']:.1f} times the typical burden of mutations of this kind.",
     ]
     if pd.notna(call["probability"]):

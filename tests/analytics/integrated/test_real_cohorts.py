@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import pytest
+
+from drivergraph.analytics.evaluation.hits import precision_table
+from drivergraph.analytics.integrated.method import INTEGRATED
+from drivergraph.loaders.cohort import CohortFiles, read_cohort
+from drivergraph.loaders.gene_sets import read_gene_set
+from drivergraph.loaders.genes import read_gene_table
+from drivergraph.loaders.names import Resolver
+from drivergraph.loaders.networks import read_network
+from drivergraph.model.evaluation import FREQUENCY_X_DEGREE
+from drivergraph.model.inputs import Inputs
+
+
+@pytest.fixture(scope="module")
+def resolver(shared_data):
+    return Resolver(read_gene_table(shared_data / "genes/hgnc.tsv.gz", Resolver(None)).data)
+
+
+@pytest.fixture(scope="module", params=["STAD", "UCEC"])
+def inputs(request, shared_data, resolver):
+    files = CohortFiles(mutations=shared_data / f"cohorts/{request.param}/mutations.maf.gz")
+    return Inputs(
+        read_cohort(files, resolver).data.profiles(),
+        read_network(shared_data / "networks/string_v10.5_prodigy.tsv.gz", resolver).data,
+        read_gene_table(shared_data / "genes/covariates.tsv.gz", resolver).data,
+    )
+
+
+def test_it_beats_the_baseline_and_hypermutators_do_not_flood_the_list(inputs, shared_data, resolver):
+    truth = read_gene_set(shared_data / "drivers/cgc_2024-06.tsv", resolver).data.genes
+    ranking = INTEGRATED.run(inputs)
+    table = precision_table({"integrated": ranking.calls}, inputs.profiles, inputs.network, truth)
+    assert (table.loc["integrated"] > table.loc[FREQUENCY_X_DEGREE])[["P@3", "P@5"]].all()
+    listed = ranking.genes.query("listed")["gene"]
+    assert 10 < len(listed) < 60
+    assert listed.isin(truth).mean() > 0.5
+    assert ranking.calls.groupby("patient")["confident"].sum().max() < 15
+
+
+def test_silent_calls_standing_in_for_missense_are_hardly_called(inputs):
+    silent = inputs.profiles.mutations.query("consequence == 'silent'").assign(consequence="missense")
+    ranking = INTEGRATED.run(replace(inputs, profiles=replace(inputs.profiles, mutations=silent)))
+    assert ranking.genes["listed"].sum() <= 5
+    assert ranking.calls["confident"].mean() < 0.002

@@ -1,0 +1,167 @@
+"""explain and score, through the API and the command line, on a real server."""
+
+import json
+
+import pandas as pd
+import pytest
+from graphs import snapshot
+
+from drivergraph import load
+from drivergraph.analytics.simulator import simulate
+from drivergraph.explain import explain
+from drivergraph.model.errors import UsageError
+from drivergraph.run import run
+from drivergraph.score import score
+
+STUDY = simulate(patients=60, genes=300, mutations_per_patient=20, hypermutators=0)
+ONCOGENE = STUDY.drivers["gene"][1]
+PLANTED = STUDY.mutations[STUDY.mutations["driver"] & (STUDY.mutations["gene"] == ONCOGENE)]
+AT_HOTSPOT = PLANTED[PLANTED["residue"] == PLANTED["residue"].mode()[0]]
+CALL = AT_HOTSPOT.iloc[0]
+PATIENT, CHANGE = CALL["patient"], CALL["protein_change"]
+OWN = STUDY.mutations[STUDY.mutations["patient"] == PATIENT]
+PASSENGER = OWN[~OWN["gene"].isin(STUDY.drivers["gene"]) & (OWN["consequence"] == "missense")].iloc[0]
+UNMUTATED = sorted(set(STUDY.network["gene_a"]) - set(OWN["gene"]))[0]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def graph(module_workspace):
+    space = module_workspace
+    copies = pd.DataFrame({"Hugo_Symbol": [UNMUTATED, ONCOGENE], CALL["sample"]: [2, 0]})
+    load.load_genes(space, STUDY.covariates)
+    load.load_network(space, STUDY.network, "net")
+    load.load_gene_set(space, STUDY.drivers, "planted")
+    load.load_cohort(
+        space,
+        name="sim",
+        mutations=STUDY.maf,
+        expression=STUDY.expression,
+        copy_number=copies,
+        samples=STUDY.samples,
+    )
+    load.load_hotspots(
+        space,
+        pd.DataFrame({"gene": [PASSENGER["gene"]], "residue": [PASSENGER["protein_change"][:-1]]}),
+        "sites",
+    )
+    drugs = [
+        ("Helpinib", ONCOGENE, CHANGE, "Lung cancer", "sensitivity"),
+        ("Failinib", ONCOGENE, CHANGE, "Colon cancer", "resistance"),
+        ("Otherinib", ONCOGENE, "Q9999K", "Lung cancer", "sensitivity"),
+        ("Bindinib", ONCOGENE, None, None, "interaction"),
+    ]
+    load.load_drugs(
+        space, pd.DataFrame(drugs, columns=["drug", "gene", "variant", "disease", "effect"]), "drugs"
+    )
+    run(space, "sim", method="lpdriver")
+    run(space, "sim", bootstrap=3)
+    return space
+
+
+@pytest.fixture
+def new_maf(tmp_path):
+    maf = STUDY.maf[STUDY.maf["Tumor_Sample_Barcode"] == CALL["sample"]].assign(Tumor_Sample_Barcode="NEW")
+    maf.to_csv(tmp_path / "new.maf", sep="\t", index=False)
+    return tmp_path / "new.maf"
+
+
+def test_an_explanation_agrees_with_the_data_and_the_relationship(graph):
+    [gene] = explain(graph, "sim", PATIENT, ONCOGENE.lower()).genes
+    stored = graph.db.value(
+        "MATCH (:Gene {symbol: $gene})-[d:CANDIDATE_DRIVER_OF {run: 'integrated'}]->(:Patient {id: $id}) "
+        "RETURN properties(d)",
+        gene=ONCOGENE,
+        id=PATIENT,
+    )
+    parts = gene.parts.set_index("evidence")
+    assert parts["added"].sum() == pytest.approx(stored["score"])
+    assert parts["added"].add_prefix("from_").to_dict() == {
+        key: stored[key] for key in stored if key.startswith("from_")
+    }
+    assert parts.loc["recurrence", "why"].endswith(f": {len(AT_HOTSPOT) - 1}")
+    observed = (STUDY.inputs().profiles.nonsilent["gene"] == ONCOGENE).sum()
+    text = " ".join(gene.sentences)
+    assert f"{ONCOGENE} {CHANGE} (missense" in text
+    assert f"patients: {observed} observed against {stored['expected']:.1f} expected" in text
+    assert "top five in 100% of the resamples" in text
+    assert gene.other_runs["run"].tolist() == ["lpdriver"]
+    assert gene.annotation == ["Listed in the gene sets: planted."]
+
+
+def test_supporting_neighbours_are_linked_drivers(graph):
+    edges = STUDY.network[STUDY.network.isin(STUDY.drivers["gene"].tolist()).all(axis=1)]
+    gene, neighbour = edges.iloc[0]
+    carrier = STUDY.truth.loc[STUDY.truth["gene"] == gene, "patient"].iloc[0]
+    shown = set(explain(graph, "sim", carrier, gene).genes[0].neighbours["neighbour"])
+    assert neighbour in shown
+    assert shown <= set(STUDY.network[(STUDY.network == gene).any(axis=1)].to_numpy().ravel())
+
+
+def test_drugs_come_with_variant_disease_and_direction(cli):
+    text = cli("explain", "sim", PATIENT, ONCOGENE).out
+    evidence, annotation = text.split("Annotation (not evidence)")
+    sensitivity, resistance = annotation.split("RESISTANCE")
+    assert ["Helpinib" in part for part in (evidence, sensitivity, resistance)] == [False, True, False]
+    [line] = [line for line in text.splitlines() if "Failinib" in line]
+    assert line in resistance
+    assert all(word in line for word in ("resistance", CHANGE, "Colon cancer"))
+    assert "Otherinib" not in text
+    assert "Bindinib" not in text
+
+
+def test_a_known_hotspot_is_shown_whatever_its_rank_and_copy_changes_beside_it(graph, cli, new_maf):
+    tumour = explain(graph, "sim", PATIENT, top=1)
+    [hotspot] = tumour.hotspots.itertuples()
+    assert (hotspot.gene, hotspot.rank > 1) == (PASSENGER["gene"], True)
+    assert PASSENGER["gene"] in [gene.gene for gene in tumour.genes]
+    assert tumour.copy_changes[["gene", "call"]].to_numpy().tolist() == [[UNMUTATED, "amplification"]]
+    rows = cli("score", "sim", "--mutations", new_maf, "--top", 1).rows
+    assert [row["gene"] for row in rows if row["hotspot"]] == [PASSENGER["gene"]]
+
+
+def test_another_method_shows_its_rewired_edges(graph):
+    one, other, patient = graph.db.read(
+        "MATCH (a)-[x:REWIRED_WITH]->(b) RETURN a.symbol, b.symbol, x.patients[0] LIMIT 1"
+    )[0]
+    [gene] = explain(graph, "sim", patient, other, run="lpdriver").genes
+    assert one in set(gene.rewired["neighbour"])
+    assert gene.parts.empty
+
+
+def test_an_unmutated_gene_is_said_to_be_so_and_an_unknown_one_refused(cli):
+    assert f"{UNMUTATED} is not mutated" in cli("explain", "sim", PATIENT, UNMUTATED).out
+    assert "no gene 'NOSUCH'" in cli("explain", "sim", PATIENT, "NOSUCH", code=2).err
+
+
+def test_json_and_tsv_hold_the_parts(cli):
+    [tumour] = json.loads(cli("explain", "sim", PATIENT, ONCOGENE, "--format", "json").out)
+    rows = cli("explain", "sim", PATIENT, ONCOGENE, "--format", "tsv").rows
+    assert sum(float(row["added"]) for row in rows) == pytest.approx(tumour["genes"][0]["score"])
+
+
+def test_scoring_explains_as_for_a_member_and_changes_nothing(graph, new_maf):
+    before = snapshot(graph)
+    own = STUDY.expression[["gene", CALL["sample"]]].set_axis(["gene", "NEW"], axis="columns")
+    [tumour] = score(graph, "sim", mutations=new_maf, expression=own, genes=ONCOGENE).tumours
+    assert snapshot(graph) == before
+    member = explain(graph, "sim", PATIENT, ONCOGENE)
+    assert set(tumour.ranking["gene"]) == set(member.ranking["gene"])
+    assert ONCOGENE in tumour.verdict
+    new, old = (each.genes[0].parts.set_index("evidence") for each in (tumour, member))
+    assert new.drop(["recurrence", "expression"]).equals(old.drop(["recurrence", "expression"]))
+    assert "in this tumour" in new.loc["expression", "why"]
+    assert new["added"].sum() == pytest.approx(tumour.genes[0].score)
+
+
+@pytest.mark.parametrize("classes", [["Silent"], ["Silent", "Missense_Mutation"]])
+def test_no_confident_driver_is_an_answer(cli, new_maf, classes):
+    maf = pd.read_csv(new_maf, sep="\t")
+    maf = maf[maf["Variant_Classification"].isin(classes) & ~maf["Hugo_Symbol"].isin(STUDY.drivers["gene"])]
+    maf.to_csv(new_maf, sep="\t", index=False)
+    assert "NEW: No confident driver" in cli("score", "sim", "--mutations", new_maf).err
+    assert "No confident driver" in cli("score", "sim", "--mutations", new_maf, "--explain").out
+
+
+def test_only_an_integrated_run_scores(graph, new_maf):
+    with pytest.raises(UsageError, match="not made by integrated"):
+        score(graph, "sim", mutations=new_maf, run="lpdriver")
