@@ -76,8 +76,8 @@ def _flow_upstream(acts_on: csr_array, differences: Floats, mu: float) -> Floats
     start /= np.maximum(start.sum(axis=0), np.finfo(float).tiny)
     incoming = acts_on.sum(axis=0)
     operator = csr_array(acts_on @ diags_array(1 / np.maximum(incoming, 1))).sorted_indices()
-    ranks: Floats = propagate(operator, start, incoming / (incoming + mu), tolerance=1e-4, max_rounds=100)
-    return ranks
+    ranks = propagate(operator, start, incoming / (incoming + mu), tolerance=1e-4, max_rounds=100)
+    return ranks.astype(np.float64, copy=False)
 
 
 DAWNRANK = Method(
