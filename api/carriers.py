@@ -48,7 +48,7 @@ def cooccurrence(
 
         cooccurrence_plot(table).save(plot)
     strata = f"like burden and the same {stratify}" if stratify else "like burden"
-    return with_notes(table, [f"{len(table):,} pairs are tested among patients of {strata}."])
+    return with_notes(table, [f"Each pair is tested among patients of {strata}."])
 
 
 def survival(

@@ -7,6 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from claims.cooccurrence import cooccurrence_section
 from claims.data import Data
 from claims.lpdriver_claims import lpdriver_section
 from claims.page import paragraph
@@ -29,7 +30,13 @@ def page(data):
         expression for {", ".join(data.cohorts("expression.tsv.gz"))}. They are not the authors' own files.
         COAD's calls are skewed toward cancer genes and are not used.
         """
-    sections = (lpdriver_section, struc2vec_section, precision_section, stability_section)
+    sections = (
+        lpdriver_section,
+        struc2vec_section,
+        precision_section,
+        stability_section,
+        cooccurrence_section,
+    )
     blocks = [block for section in sections for block in section(data)]
     return "\n\n".join(["# Results", paragraph(opening), paragraph(available), *blocks]) + "\n"
 

@@ -101,7 +101,7 @@ def cooccurrence_plot(table: pd.DataFrame) -> Plot:
     column, row = np.minimum(*ends), np.maximum(*ends) - 1
     cells = np.full((len(carriers) - 1,) * 2, np.nan)
     cells[row, column] = _strength(table["p"]) * np.sign(table["both"] - table["expected"])
-    side = 1.8 + 0.17 * len(carriers)
+    side = max(3.0, 1.8 + 0.17 * len(carriers))
     figure = new_figure(side + 1.2, side)
     axes = figure.subplots()
     colours = LinearSegmentedColormap.from_list("pairs", [VERMILLION, "#F4F4F4", BLUE])

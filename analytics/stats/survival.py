@@ -18,6 +18,7 @@ _USUAL_COLUMNS = (
     ("OS_MONTHS", "OS_STATUS"),
     ("days_to_last_followup", "Overall_Survival_Status"),
 )
+_SMALL_GROUP = 5
 _EVENTS = dict.fromkeys(["1", "1.0", "true", "yes", "dead", "deceased"], 1.0) | dict.fromkeys(
     ["0", "0.0", "false", "no", "alive", "living"], 0.0
 )
@@ -42,10 +43,14 @@ def survival(
     tested = table["p_unadjusted"].dropna()
     table["fdr"] = pd.Series(false_discovery_control(tested), index=tested.index, dtype="float64")
     notes = [
-        f"{len(followed):,} of {len(profiles.sequenced):,} sequenced patients have both {event} and a {time} "
-        "of 0 or more.",
+        f"{len(followed):,} of {len(profiles.sequenced):,} sequenced patients have a value of {event}, and one of "
+        f"{time} that is not negative.",
         "Unadjusted: age, stage, subtype and treatment are not allowed for, so this shows association only.",
     ]
+    if len(few := table.loc[table[["carriers", "others"]].min(axis="columns") < _SMALL_GROUP, "gene"]):
+        notes.append(
+            f"A group has fewer than {_SMALL_GROUP} patients, so p is unreliable, for {examples(few)}."
+        )
     table = table.sort_values(["p_unadjusted", "gene"], ignore_index=True)
     return Survival(table, pd.concat(curves or [pd.DataFrame()], ignore_index=True), time, notes)
 

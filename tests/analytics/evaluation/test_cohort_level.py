@@ -65,3 +65,9 @@ def test_the_interval_of_the_auc_matches_delong_and_its_curve_has_that_area():
     assert np.trapezoid([0, *curve["recall"]], [0, *curve["false_positive_rate"]]) == pytest.approx(
         row["area"]
     )
+
+
+def test_a_list_is_judged_without_mutations_or_a_network():
+    row = evaluate_lists(case_of({"run": genes_of("Ax")}, Profiles())).table.iloc[0]
+    assert row["f"] == 0.25
+    assert "f_degree" not in row

@@ -60,3 +60,8 @@ def test_the_baselines_are_judged_on_the_patients_of_the_run():
 def test_runs_without_a_patient_in_common_are_refused():
     with pytest.raises(InputError, match="--all-patients"):
         precision_table({"one": calls_of(p="A"), "two": calls_of(q="A")}, PROFILES, None, TRUTH)
+
+
+def test_a_run_that_ranks_no_mutated_gene_scores_nothing():
+    table = precision_table({"run": calls_of(p="Z", q="Z")}, PROFILES, None, TRUTH)
+    assert table.loc["run"].tolist() == [0, 0, 0, 2]

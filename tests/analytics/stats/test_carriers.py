@@ -74,6 +74,7 @@ def test_survival_worked_by_hand():
     assert row["p_unadjusted"] == pytest.approx(math.erfc((2 - expected) / math.sqrt(2 * variance)))
     assert result.curves.query("group == 'others'")["survival"].tolist() == pytest.approx([2 / 3, 2 / 3, 0])
     assert result.notes[0].startswith("5 of 6 sequenced patients")
+    assert result.notes[-1].endswith("unreliable, for A.")
 
 
 def test_cbioportal_columns_give_the_same_result():
