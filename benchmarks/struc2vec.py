@@ -81,11 +81,11 @@ def warm_up() -> None:
 
 
 def propagation(data: Data) -> Iterator[Row]:
-    """Personalised PageRank of 100 BRCA patients, the one propagation that networkx offers, to 1e-6."""
+    """Personalised PageRank of 32 BRCA patients, the one propagation that networkx offers, to 1e-6."""
     for name in (HINT, INWEB):
         inputs = data.inputs(["BRCA"], name)
         assert inputs.network
-        start = mutation_matrix(inputs.profiles, inputs.network).values[:, :100].toarray()
+        start = mutation_matrix(inputs.profiles, inputs.network).values[:, :32].toarray().astype(np.float64)
         start /= start.sum(axis=0)
         adjacency = inputs.network.adjacency()
         graph = nx.from_scipy_sparse_array(adjacency)
