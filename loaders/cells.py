@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 MISSING = ["", ".", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL"]
 _NO_NUMBER = [*MISSING, "-", "--", "?", "None", "none"]
-_NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[-+]?(inf|Inf|INF|Infinity)"
+_NUMBER = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[-+]?(inf|Inf|INF|Infinity)"
 _WITH_COMMA = r"[-+]?\d*,\d+([eE][-+]?\d+)?"
-_GROUPED = r"[-+]?[1-9]\d{0,2},\d{3}"
+GROUPED = r"[-+]?[1-9]\d{0,2}[,.]\d{3}"
+# First cells of rows that are not data.
+FURNITURE = r"(?i)#.*|```.*|(grand )?totals?:?"
 
 
 @lru_cache(maxsize=4096)
@@ -28,12 +30,23 @@ def is_number(cell: str) -> bool:
 
 
 def is_text(cell: str) -> bool:
-    return cell.strip() not in _NO_NUMBER and not is_number(cell)
+    """Whether it is a name or a word, rather than a number in any spelling."""
+    return cell.strip() not in _NO_NUMBER and not is_number(cell) and any(map(str.isalpha, cell))
 
 
 def trimmed(values: pd.Series) -> pd.Series:
-    values = values.str.strip()
+    values = (
+        values.str.replace("\N{NO-BREAK SPACE}", " ").str.strip().str.strip("\N{ZERO WIDTH SPACE}\N{BOM}")
+    )
     return values.mask(values.isin(MISSING))
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    """Like astype("str"), which is ten times slower on categories."""
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        return values.astype("str")
+    texts = values.cat.categories.astype("str").array.take(values.cat.codes.to_numpy(), allow_fill=True)
+    return pd.Series(texts, index=values.index, name=values.name)
 
 
 def each_distinct(values: pd.Series, convert: Callable[[pd.Series], pd.Series]) -> pd.Series:
@@ -57,7 +70,7 @@ def to_numbers(values: pd.Series) -> tuple[NDArray[np.float64], NDArray[np.bool_
 
     A comma is a decimal mark if some cell proves it (0,25) and none has a point; 1,234 alone could be either.
     """
-    values = values.astype("str")
+    values = as_text(values)
     try:
         numbers = pc.cast(pa.array(values), pa.float64()).to_numpy(zero_copy_only=False)
         return numbers, np.zeros(len(values), dtype=bool)
@@ -67,7 +80,7 @@ def to_numbers(values: pd.Series) -> tuple[NDArray[np.float64], NDArray[np.bool_
     percent = values.str.endswith("%").to_numpy()
     values = values.str.rstrip("% ")
     commas = values[values.str.fullmatch(_WITH_COMMA)]
-    if not commas.str.fullmatch(_GROUPED).all() and not values.str.contains(".", regex=False).any():
+    if not commas.str.fullmatch(GROUPED).all() and not values.str.contains(".", regex=False).any():
         values = values.str.replace(",", ".")
     valid = values.str.fullmatch(_NUMBER)
     numbers = pc.cast(pa.array(values.where(valid)), pa.float64()).to_numpy(zero_copy_only=False)

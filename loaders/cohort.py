@@ -54,6 +54,8 @@ def read_cohort(
     cohort = assemble(parts, roster, expression_scale, base, reading.notes)
     cohort = extended(base, cohort) if base else cohort
     require_overlap(cohort)
+    if found.samples is not None:
+        reading.notes += roster.unlisted(cohort.samples)
     reading.notes += [*roster.notes(), *describe(cohort)]
     for table in reading.tables:
         table.name = table.name.replace(scratch, str(files.folder))

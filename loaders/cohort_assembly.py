@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from drivergraph.loaders.cells import each_distinct
+from drivergraph.loaders.cells import as_text, each_distinct
 from drivergraph.loaders.clinical import Clinical, by_patient
 from drivergraph.loaders.cohort_merging import joined_clinical, joined_expression
 from drivergraph.loaders.copy_number import CopyCalls
@@ -106,6 +106,7 @@ def _of_samples(
     )
     patient = each_distinct(sample, lambda ids: ids.map(lambda one: roster.identity(one).patient))
     rows = rows.assign(sample=sample, patient=patient)
+    rows = rows.assign(**{name: as_text(rows[name]) for name in rows.select_dtypes("category")})
     return with_columns(rows[sample.notna()] if sample.hasnans else rows, columns)
 
 

@@ -86,15 +86,8 @@ def joined_clinical(tables: Sequence[pd.DataFrame], notes: list[str] | None = No
     columns = {}
     for name in sorted({name for table in tables for name in table}):
         parts = [table[name].dropna() for table in tables if name in table]
-        if (
-            len(
-                {
-                    pd.api.types.is_string_dtype(part) or (pd.api.types.is_bool_dtype(part) and "bool")
-                    for part in parts
-                }
-            )
-            > 1
-        ):
+        # Whole numbers and decimals mix; any other two types become text.
+        if len({part.dtype.kind.replace("i", "f") for part in parts}) > 1:
             parts = [part.astype("str") for part in parts]
         values = pd.concat(parts)
         if len(torn := values.index[values.groupby(level=0).transform("nunique") > 1].unique()):

@@ -1,11 +1,14 @@
 """The terms of MAF, Sequence Ontology and ANNOVAR in one vocabulary, and protein changes in one spelling."""
 
 import re
+import string
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from drivergraph.loaders.cells import key
+from drivergraph.loaders.cells import key, to_numbers
 from drivergraph.model.mutations import CONSEQUENCES
 
 _TERMS = {
@@ -47,6 +50,7 @@ _TERMS = {
 }
 _CONSEQUENCE_OF = {key(term): consequence for consequence, terms in _TERMS.items() for term in terms.split()}
 
+_LONGEST_PROTEIN = 100_000
 _THREE_LETTERS = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Trp Tyr Val Ter Sec Xaa"
 _ONE_LETTER = dict(zip(_THREE_LETTERS.split(), "ARNDCQEGHILKMFPSTWYV*UX", strict=True))
 
@@ -62,7 +66,7 @@ def consequence_of(terms: str) -> str:
 
 def short_changes(changes: pd.Series) -> pd.Series:
     """G12D from p.G12D or ENSP00000256078.4:p.(Gly12Asp); missing where no position is named."""
-    changes = changes.str.removeprefix("p.")
+    changes = changes.str.strip().str.removeprefix("p.")
     long = changes.str.contains(r"[A-Z][a-z]{2}\d|Ter|[:(%]")
     if long.any():
         short = changes[long].str.replace(r"^.*p\.|[()]", "", regex=True).str.replace("%3D", "=")
@@ -72,7 +76,10 @@ def short_changes(changes: pd.Series) -> pd.Series:
     return changes.where(changes.str.contains(r"^[A-Za-z*?-]*\d"))
 
 
-def residues(changes: pd.Series) -> pd.Series:
+def residues(changes: pd.Series) -> NDArray[np.float64]:
     """The first position that each short change names. An exon, as in e12-1, is not one."""
-    digits = changes.str.replace(r"^\D*(\d{1,6}).*$", r"\1", regex=True)
-    return digits.mask(changes.str.startswith("e")).astype("float64[pyarrow]").astype("float64")
+    digits = changes.str.strip(string.ascii_letters + "*?=-").mask(changes.str.startswith("e"))
+    several = digits.notna() & ~digits.str.isdecimal()
+    digits[several] = digits[several].str.replace(r"^\D*(\d+).*$", r"\1", regex=True)
+    numbers = to_numbers(digits)[0]
+    return np.where((numbers > 0) & (numbers < _LONGEST_PROTEIN), numbers, np.nan)

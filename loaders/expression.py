@@ -13,7 +13,7 @@ from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.identifiers import is_barcode, sample_id
 from drivergraph.loaders.matrix import Matrix, matrix_from_frame, read_matrix
 from drivergraph.loaders.reading import Reading, listing, refuse_empty
-from drivergraph.loaders.sample_sheet import SampleSheet, sample_named_after
+from drivergraph.loaders.sample_sheet import SampleSheet
 from drivergraph.loaders.table import Source, Table
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.profiles import Scale
@@ -72,7 +72,7 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet, known: Coll
         return matrix
     reading.choice("value")
     named = sheet.samples_in(name_of(source))
-    return Matrix(matrix.table, matrix.values, named[:1] or [sample_named_after(name_of(source))])
+    return Matrix(matrix.table, matrix.values, named[:1] or [sheet.sample_of(name_of(source))])
 
 
 def _read_folder(folder: str, reading: Reading, sheet: SampleSheet) -> Matrix:

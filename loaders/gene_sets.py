@@ -1,5 +1,6 @@
 """Sets of genes, such as known drivers: plain lists, CGC, NCG, IntOGen and labelled tables."""
 
+import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -69,12 +70,27 @@ def gene_table(source: Source, reading: Reading) -> Table:
         if table["pathway"].nunique() > 1:
             raise InputError(f"{table.name} holds several sets. Load it with `drivergraph load pathways`.")
     else:
-        table = reading.table(source, [_TABLE], guess_list)
+        grid, header = reading.header(source, [_TABLE], guess_list)
+        table = reading.add(reading.read(grid, _with_label(grid, header)))
     if table.format == _LIST.name:
         columns = [table[role].astype("str").fillna("") for role in table.rows if role != "label"]
         table.explode("gene", columns[0].str.cat(columns[1:], sep=" ").str.findall(r"[^\s,;]+(?: \(\d+\))?"))
     reading.resolve(table)
     return table
+
+
+def _with_label(grid: Grid, header: Header) -> Header:
+    """A lone further column of 0 and 1, or yes and no, is a label whatever its name."""
+    others = [
+        place for place, name in enumerate(header.names) if name and place not in header.places.values()
+    ]
+    if len(others) != 1 or "label" in header.places:
+        return header
+    cells = [
+        cell.lower() for row in grid.top if row.line > header.line for cell in row.cells[others[0] :][:1]
+    ]
+    is_label = cells and set(cells) <= {*_YES, *_NO}
+    return dataclasses.replace(header, places={**header.places, "label": others[0]}) if is_label else header
 
 
 def guess_list(grid: Grid) -> Header | None:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from drivergraph.loaders.cells import each_distinct, to_numbers
+from drivergraph.loaders.cells import each_distinct, is_text, to_numbers
 from drivergraph.loaders.names import GENE_COLUMNS, GENE_ID_COLUMNS, Resolver
 from drivergraph.loaders.reading import Reading, listing, refuse_empty
 from drivergraph.loaders.table import Columns, Layout, Source, Table
@@ -120,7 +120,13 @@ def _numeric_columns(table: Table) -> pd.DataFrame:
     for column in table.written.keys() - _COVARIATES.roles.keys():
         numbers, bad = to_numbers(table[column])
         name = re.sub(r"\W+", "_", column).strip("_").lower()
-        if bad.sum() >= np.isfinite(numbers).sum() or name in _NOT_COVARIATES or not name:
+        words = sum(map(is_text, table[column][bad].tolist()))
+        if (
+            words > np.isfinite(numbers).sum()
+            or table[column].isna().all()
+            or name in _NOT_COVARIATES
+            or not name
+        ):
             skipped.append(column)
         elif name in values:
             raise InputError(f"{table.name}: two columns would both be named '{name}'. Rename one.")

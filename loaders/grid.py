@@ -2,8 +2,9 @@
 
 import csv
 import io
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 from numpy.typing import NDArray
 
-from drivergraph.loaders.cells import MISSING, not_a_number, to_numbers
+from drivergraph.loaders.cells import GROUPED, MISSING, is_number, not_a_number, to_numbers
 from drivergraph.loaders.files import MAX_LINE_BYTES, Text, not_text
 from drivergraph.model.errors import InputError, examples
 
@@ -96,6 +97,7 @@ class Grid:
         self, after: int, width: int, types: Mapping[int, pa.DataType]
     ) -> Iterator[tuple[NDArray[np.int64], pa.Table]]:
         """Yield blocks of the rows below line `after`: their lines, and the columns `types` by position."""
+        self._refuse_grouped_digits(after, types)
         line = 1
         for block in self.text.blocks():
             if line <= after:
@@ -114,13 +116,24 @@ class Grid:
                 raise InputError(f"{self.name} has over {MAX_ROWS:,} lines, which is the limit. Split it.")
             yield lines, table
 
+    def _refuse_grouped_digits(self, after: int, places: Collection[int]) -> None:
+        """Where files are separated by semicolons, 1.234 usually means a thousand and more."""
+        rows = [row for row in self.top if row.line > after and self.separator == ";"]
+        cells = [(row.line, cell) for row in rows for at, cell in enumerate(row.cells) if at in places]
+        pointed = [(line, cell) for line, cell in cells if "." in cell and is_number(cell)]
+        if pointed and all(re.fullmatch(GROUPED, cell) for _, cell in pointed):
+            raise InputError(
+                f"{self.name}, line {pointed[0][0]}: the point in '{pointed[0][1]}' may mark decimals or thousands. "
+                "Save the file without thousands separators and with tabs, or as a workbook."
+            )
+
     def _read_regular(self, block: bytes, width: int, types: Mapping[int, pa.DataType]) -> pa.Table | None:
         """The block, if each of its lines is one whole row."""
         try:
             table = arrow_csv.read_csv(
                 pa.py_buffer(block),
                 arrow_csv.ReadOptions(
-                    column_names=[str(place) for place in range(width)], block_size=max(1 << 20, width << 12)
+                    column_names=[str(place) for place in range(width)], block_size=max(4 << 20, width << 10)
                 ),
                 arrow_csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
                 arrow_csv.ConvertOptions(

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 SAMPLE_NAMES = (
     *("Tumor_Sample_Barcode", "sample", "sample_id", "sample_name", "tumor_sample", "tumour_sample"),
@@ -14,6 +15,9 @@ PATIENT_NAMES = (
     *("submitter_id", "icgc_donor_id", "donor_id", "donor", "case_id", "case", "subject_id", "subject"),
     *("participant_id", "patients"),
 )
+
+# What callers and annotators write where they were not told the sample's name.
+PLACEHOLDER = r"(?i)tumou?r|primary|sample|_*unknown_*"
 
 # Of a patient's tumour samples, the one with the lowest priority is analysed.
 PRIMARY, RECURRENT, METASTATIC, OTHER = range(4)
@@ -33,12 +37,14 @@ def is_barcode(text: str) -> bool:
     return _TCGA.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=1 << 16)
 def sample_id(written: str) -> str:
     """A TCGA barcode down to its sample, as in TCGA-05-4244-01; any other id as it is."""
     barcode = _TCGA.fullmatch(written)
     return re.sub("[._]", "-", written[: 15 if barcode[2] else 12]).upper() if barcode else written
 
 
+@lru_cache(maxsize=1 << 16)
 def identity_of(sample: str) -> Identity:
     """What the id alone says: outside TCGA, each sample is a patient."""
     if not (barcode := _TCGA.fullmatch(sample)):

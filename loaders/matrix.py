@@ -9,19 +9,19 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from drivergraph.loaders.cells import is_text, trimmed
+from drivergraph.loaders.cells import FURNITURE, is_text, trimmed
 from drivergraph.loaders.files import name_of
 from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.identifiers import PATIENT_NAMES, SAMPLE_NAMES, is_barcode
 from drivergraph.loaders.matrix_shape import MATRIX, Shape, find_shape
 from drivergraph.loaders.names import GENE_COLUMNS, GENE_ID_COLUMNS, Resolver
-from drivergraph.loaders.reading import Reading
+from drivergraph.loaders.reading import Reading, listing
 from drivergraph.loaders.table import Table
 from drivergraph.model.errors import InputError, examples
 
 MAX_CELLS = 2_000_000_000
 
-_TOTALS = r"(?i)N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+|(grand )?totals?|sum|#.*"
+_TOTALS = FURNITURE + "|N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+"
 _LABELS_TRIED = 500
 
 
@@ -114,7 +114,10 @@ def _oriented(cells: _Cells, reading: Reading, known_samples: Collection[str]) -
 
 def _first_text(labels: pd.DataFrame) -> int:
     """A first column of numbers is R's or pandas' row numbers, if text follows it."""
-    return next((place for place in labels if any(map(is_text, labels[place].dropna().head()))), 0)
+    return next(
+        (place for place in labels if any(map(is_text, labels[place].dropna().head()))),
+        int(labels.columns[0]),
+    )
 
 
 def _has_samples_in_rows(cells: _Cells, place: int, resolver: Resolver, known: Collection[str]) -> bool:
@@ -152,9 +155,15 @@ def _by_row(cells: _Cells, reading: Reading) -> Matrix:
     gene_id = shape.label([reading.columns.get("gene_id"), *GENE_ID_COLUMNS], other_than=gene)
     places = {"gene": gene} | ({} if gene_id is None else {"gene_id": gene_id})
     reading.mark_used({role: shape.names[place] for role, place in places.items()})
-    rows = pd.DataFrame({"first": labels[0], **{role: labels[place] for role, place in places.items()}})
+    rows = pd.DataFrame(
+        {"first": labels.iloc[:, 0], **{role: labels[place] for role, place in places.items()}}
+    )
     table = Table(cells.name, shape.format, rows.assign(row=np.arange(len(rows)))[cells.filled])
     table.set_aside(table["first"].str.fullmatch(_TOTALS), "totals and comments", "first")
+    if unread := [
+        shape.names[at] for at in shape.labels[1:] if at not in places.values() and shape.names[at]
+    ]:
+        table.notes.append(listing(f"{cells.name}: columns taken for annotations, not samples", unread))
     return Matrix(table, cells.values, [] if shape.one_sample else _sample_names(cells.name, cells.columns))
 
 

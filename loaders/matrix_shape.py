@@ -1,6 +1,5 @@
 """Where a matrix file has its header, its labels and its numbers."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -13,7 +12,18 @@ from drivergraph.model.errors import InputError
 MATRIX = "matrix"
 
 _CORNERS = {
-    key(name) for name in ("", "id", "Hybridization REF", *GENE_COLUMNS, *SAMPLE_NAMES, *PATIENT_NAMES)
+    key(name)
+    for name in (
+        "",
+        "id",
+        "X",
+        "V1",
+        "Unnamed: 0",
+        "Hybridization REF",
+        *GENE_COLUMNS,
+        *SAMPLE_NAMES,
+        *PATIENT_NAMES,
+    )
 }
 _ANNOTATIONS = {
     *map(key, (*GENE_COLUMNS, *GENE_ID_COLUMNS)),
@@ -23,7 +33,6 @@ _ANNOTATIONS = {
 # Firehose's second header row names each column's measure. These are the ones to take, best first.
 _FIREHOSE_CORNERS = ("compositeelementref", "geneid", "gene")
 _FIREHOSE_MEASURES = ("normalized_count", "raw_count", "raw_counts")
-_LIKE_A_NUMBER = r"[-+\d.,'%\s]*\d\s?%?"
 
 
 @dataclass(frozen=True)
@@ -57,8 +66,9 @@ def find_shape(grid: Grid, labels: Collection[str], measures: Sequence[str]) -> 
         return _firehose_shape(names, body[0])
     places = _label_places(names, body, {*_ANNOTATIONS, *map(key, labels)})
     values = [at for at, name in enumerate(names) if at not in places and (name or any(_column(body, at)))]
-    if not values:
-        raise InputError(f"{grid.name} has no column of numbers. {grid.describe()}")
+    if not (values and places):
+        lacking = "genes (name it with --column gene=NAME)" if values else "numbers"
+        raise InputError(f"{grid.name} has no column of {lacking}. {grid.describe()}")
     if chosen := [place for measure in measures for place in values if key(names[place]) == key(measure)]:
         return Shape(
             f"one sample: {names[chosen[0]]}", header.line, names, places, chosen[:1], one_sample=True
@@ -118,15 +128,15 @@ def _column(rows: list[Row], place: int) -> list[str]:
 
 
 def _label_places(names: list[str], body: list[Row], annotations: set[str]) -> list[int]:
-    """The first column, those named like annotations, and the columns of text that precede the numbers."""
-    places = [0]
-    for place, name in enumerate(names[1:], 1):
-        if key(name) in annotations or (places[-1] == place - 1 and _is_text(_column(body, place))):
+    """The columns named like annotations, and those of ids or text that precede the numbers."""
+    places: list[int] = []
+    for place, name in enumerate(names):
+        leading = len(places) == place
+        is_corner = place == 0 and key(name) in _CORNERS
+        if is_corner or key(name) in annotations or (leading and _is_text(_column(body, place))):
             places.append(place)
     return places
 
 
 def _is_text(cells: list[str]) -> bool:
-    return any(map(is_text, cells)) and not any(
-        is_number(cell) or re.fullmatch(_LIKE_A_NUMBER, cell) for cell in cells
-    )
+    return sum(map(is_text, cells)) > 3 * sum(map(is_number, cells))

@@ -14,7 +14,7 @@ POPULATION_NAMES = (
     *("gnomAD_AF", "gnomADe_AF", "gnomADg_AF", "gnomAD_exome_ALL", "gnomAD_exome_AF", "gnomAD_genome_ALL"),
     *("ExAC_AF", "ExAC_ALL", "1000G_AF", "1000g2015aug_all"),
 )
-_NUMBERS = ("position", "ref_count", "alt_count", "depth", "vaf", "population_af")
+_VARIED = ("protein_change", "position", "ref_count", "alt_count", "depth", "vaf", "population_af")
 _SAMPLE = (*SAMPLE_NAMES, *PATIENT_NAMES)
 _CLASS = (
     *("Variant_Classification", "effect", "consequence", "consequence_type", "VariantInfo"),
@@ -46,6 +46,7 @@ _DETAILS = {
     "filter": ("FILTER",),
     "status": ("Mutation_Status",),
     "default": ("IsDefaultEntryForModel",),
+    "mutated": ("mutated", "is_mutated", "mutation", "value"),
     "population_af": POPULATION_NAMES,
     "mane": ("MANE_SELECT", "MANE", "VepManeSelect"),
     "canonical": ("CANONICAL",),
@@ -61,21 +62,21 @@ ANNOVAR = Layout(
     "ANNOVAR",
     {"gene": _annovar("Gene"), "region": _annovar("Func"), "class": _annovar("ExonicFunc")},
     {**_DETAILS, "sample": _SAMPLE, "protein_change": _annovar("AAChange")},
-    _NUMBERS,
+    _VARIED,
 )
 _ICGC = Layout(
     "ICGC",
     {"sample": ("icgc_sample_id",), "gene": ("gene_affected",), "class": ("consequence_type",)},
     {**_DETAILS, "patient": ("icgc_donor_id",)},
-    _NUMBERS,
+    _VARIED,
 )
 _MAF = Layout(
-    "MAF", {"gene": ("Hugo_Symbol",), "class": _CLASS[:1]}, {**_DETAILS, "sample": _SAMPLE}, _NUMBERS
+    "MAF", {"gene": ("Hugo_Symbol",), "class": _CLASS[:1]}, {**_DETAILS, "sample": _SAMPLE}, _VARIED
 )
 _TABLE = Layout(
-    "mutation table", {"gene": GENE_COLUMNS, "sample": _SAMPLE, "class": _CLASS}, _DETAILS, _NUMBERS
+    "mutation table", {"gene": GENE_COLUMNS, "sample": _SAMPLE, "class": _CLASS}, _DETAILS, _VARIED
 )
-PAIRS = Layout("patient-gene pairs", {"gene": GENE_COLUMNS, "sample": _SAMPLE}, _DETAILS, _NUMBERS)
+PAIRS = Layout("patient-gene pairs", {"gene": GENE_COLUMNS, "sample": _SAMPLE}, _DETAILS, _VARIED)
 LAYOUTS = (ANNOVAR, _ICGC, _MAF, _TABLE, PAIRS)
 
 

@@ -8,18 +8,20 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.loaders.cells import each_distinct, is_number, where_distinct
+from drivergraph.loaders.events import merge_events
 from drivergraph.loaders.files import files_in, has_ending, is_folder, name_of, plain_name
 from drivergraph.loaders.grid import Grid
-from drivergraph.loaders.identifiers import Identity, sample_id
+from drivergraph.loaders.identifiers import PLACEHOLDER, Identity, sample_id
 from drivergraph.loaders.matrix import read_matrix
 from drivergraph.loaders.mutation_formats import ANNOVAR, LAYOUTS, PAIRS, guess_pairs, prepare_annovar
 from drivergraph.loaders.reading import Reading, listing
-from drivergraph.loaders.sample_sheet import SampleSheet, identities_in, sample_named_after
+from drivergraph.loaders.sample_sheet import SampleSheet, identities_in
 from drivergraph.loaders.table import Source, Table, find_header
-from drivergraph.loaders.variants import Filters, apply_filters, merge_events, standardise
+from drivergraph.loaders.variants import Filters, apply_filters, standardise
 from drivergraph.loaders.vcf import read_vcf
 from drivergraph.model.errors import InputError, examples
 
+_DENIALS = ("0", "0.0", "no", "false", "wt", "wildtype")
 _LISTS_SAMPLES = r"#\s*(?:sequenced_samples:?|tumor\.aliquots\.submitter_id)\s+(.*)"
 
 
@@ -93,21 +95,27 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet) -> tuple[Ta
     first_line = next(iter(grid.top_lines.values()), "")
     if has_ending(source, ".vcf") or first_line.startswith(("##fileformat=VCF", "#CHROM\tPOS")):
         return read_vcf(reading.text(source), reading, sheet)
-    if not find_header(grid, LAYOUTS, reading.columns) and _is_binary(grid):
+    header = find_header(grid, LAYOUTS, reading.columns)
+    if header is None and _is_binary(grid):
         return _read_binary(grid, reading, sheet)
-    grid, header = reading.header(source, LAYOUTS, guess_pairs)
+    if header is None or grid.text.part:
+        grid, header = reading.header(source, LAYOUTS, guess_pairs)
     table = reading.read(grid, header)
     if table.format == ANNOVAR.name:
         prepare_annovar(table)
     if table.format == PAIRS.name and not any(header.names):
         _put_genes_second(table, reading)
-    if "default" in table:
-        other = where_distinct(table["default"], lambda flag: flag.str.lower().isin(["no", "false"]))
-        table.set_aside(other, "from a model's further sequencing runs", "sample")
+    for role, reason in (
+        ("default", "from a model's further sequencing runs"),
+        ("mutated", "marked as not mutated"),
+    ):
+        table.set_aside(
+            where_distinct(table[role], lambda flag: flag.str.lower().isin(_DENIALS)), reason, "sample"
+        )
     lists = (re.match(_LISTS_SAMPLES, line) for line in table.comments)
     listed = [sample for found in lists if found for sample in re.findall(r'[^\s,"]+', found[1])]
     if "sample" not in table:
-        listed = [_only_sample(source, grid, sheet)]
+        listed = [_only_sample(grid, sheet)]
         table.rows["sample"] = listed[0]
     elif table.rows.empty:
         aliquots = [line.split()[1] for line in table.comments if re.match(r"#tumor\.aliquot \S", line)]
@@ -116,17 +124,15 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet) -> tuple[Ta
             f"counts as sequenced: {examples(listed)}" if listed else "names no sample, so none is counted"
         )
         table.notes.append(f"{table.name} has no rows, and {counted}.")
-    elif (named := sheet.tumour_in(grid.name)) and list(table["sample"].str.upper().unique()) == ["TUMOR"]:
-        table.rows["sample"] = named
+    elif where_distinct(table["sample"], lambda ids: ids.str.fullmatch(PLACEHOLDER)).all():
+        table.rows["sample"] = sheet.sample_of(grid.name)
     return table, listed
 
 
-def _only_sample(source: Source, grid: Grid, sheet: SampleSheet) -> str:
+def _only_sample(grid: Grid, sheet: SampleSheet) -> str:
     """The sample of a file without a sample column. A cohort must never be taken for one tumour."""
-    if named := sheet.tumour_in(grid.name):
-        return named
-    if not isinstance(source, pd.DataFrame) and "multianno" in Path(source).name:
-        return re.sub(r"\.[^.]*multianno$", "", sample_named_after(source))
+    if sheet.tumour_in(grid.name) or "multianno" in Path(grid.name).name:
+        return sheet.sample_of(grid.name)
     raise InputError(
         f"{grid.name} has no column for sample (such as 'Tumor_Sample_Barcode'). {grid.describe()} Name yours "
         "with --column sample=NAME or, if the file is one sample, give --samples SHEET (columns: file, sample)."

@@ -50,7 +50,7 @@ class Resolver:
         written = written.astype("str").str.strip().reset_index(drop=True)
         ids = pd.Series(np.nan, index=written.index, dtype="str") if ids is None else ids
         ids = ids.astype("str").reset_index(drop=True)
-        both = written.str.contains(r"[|)]") & written.str.fullmatch(_WITH_ID)
+        both = written.str.fullmatch(_WITH_ID)
         if both.any():
             ids = ids.mask(both, written.str.replace(_WITH_ID, r"\2\4", regex=True))
             written = written.mask(both, written.str.replace(_WITH_ID, r"\1\3", regex=True))
@@ -75,14 +75,13 @@ class Resolver:
         return float(((how == "symbol") | by_id | written.str.match(rf"ENSG\d|{_WITH_ID}")).mean())
 
     def _find(self, names: pd.Series) -> pd.DataFrame:
-        found = pd.DataFrame({"gene": np.nan, "how": "unknown"}, index=names.index, dtype="str")
-        if self.names is None or names.empty:
-            return found
+        if self.names is None:
+            return pd.DataFrame({"gene": np.nan, "how": "unknown"}, index=names.index, dtype="str")
         keys, answers = self._lookup
         upper = names.str.upper()
-        places = keys.get_indexer(upper)
+        places = keys.get_indexer(upper.to_numpy(dtype=object))
         rest = upper[places < 0].str.replace(_VERSIONED, r"\1\2\3", regex=True)
-        places[places < 0] = keys.get_indexer(rest)
+        places[places < 0] = keys.get_indexer(rest.to_numpy(dtype=object))
         return answers.take(places).set_axis(names.index)
 
     @cached_property
@@ -109,7 +108,7 @@ class Resolver:
             "gene": table["symbol"].astype("str").array.take(genes, allow_fill=True),
             "how": hows.take(np.append(np.where(ambiguous, -2, source_of[first]), -1)),
         }
-        return keys, pd.DataFrame(answers)
+        return keys.astype(object), pd.DataFrame(answers)
 
 
 def _symbols_behind(date: str) -> list[str]:

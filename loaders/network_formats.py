@@ -39,7 +39,7 @@ REACTOME_FI = Layout(
     "Reactome FI",
     {"gene_a": ("Gene1",), "gene_b": ("Gene2",), "direction": ("Direction",), "type": ("Annotation",)},
     _SCORE,
-    numeric=["score"],
+    varied=["score"],
 )
 CPDB = Layout(
     "CPDB", {"gene_a": ("interaction_participants__genename", "interaction_participants")}, _SCORE, ["score"]
@@ -51,16 +51,21 @@ EDGES = Layout(
     "edge list",
     {
         "gene_a": (
-            *(stem + end for stem in _STEMS for end in "a1"),
+            *(f"{stem}_{end}" for stem in _STEMS for end in "a1"),
             "source_genesymbol",
             "source",
             "from",
             "tf",
         ),
-        "gene_b": (*(stem + end for stem in _STEMS for end in "b2"), "target_genesymbol", "target", "to"),
+        "gene_b": (
+            *(f"{stem}_{end}" for stem in _STEMS for end in "b2"),
+            "target_genesymbol",
+            "target",
+            "to",
+        ),
     },
     _SCORE,
-    numeric=["score"],
+    varied=["score"],
 )
 LAYOUTS = (BIOGRID, HINT, REACTOME_FI, CPDB, SIF, EDGES)
 
@@ -84,6 +89,8 @@ def guess_layout(grid: Grid, resolver: Resolver) -> Header | None:
     if width > 2 and (has_ending(grid.name, ".sif") or 2 * related > len(rows)):
         return _sif_header(grid, width)
     if width > 3 or (width == 3 and any(is_text(row.cells[2]) for row in rows[1:] if len(row.cells) > 2)):
+        return None
+    if any(is_number(cell) and not cell.isdecimal() for row in rows for cell in row.cells[:2]):
         return None
     places = {"gene_a": 0, "gene_b": 1} | ({"score": 2} if width == 3 else {})
     known = [resolver.explain(pd.Series(cells[:2]))["how"].ne("unknown") for cells in (first.cells, last)]

@@ -21,7 +21,7 @@ _STRING_INFO = Layout(
     "STRING proteins",
     {"protein": ("string_protein_id", "protein_external_id"), "gene": ("preferred_name",)},
     {"protein_size": ("protein_size",)},
-    numeric=["protein_size"],
+    varied=["protein_size"],
 )
 
 

@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from drivergraph.loaders.cells import trimmed
 from drivergraph.loaders.files import has_ending
 from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.names import GENE_COLUMNS, Resolver
@@ -45,6 +46,8 @@ def gmt_table(source: Source, reading: Reading) -> Table:
             described = re.fullmatch(_BARE_ID, cells[0]) and cells[1:2] and cells[1] not in ("", "na", "NA")
             names[number] = f"{cells[1]} ({cells[0]})" if described else cells[0] or None
             genes[number] = [cell for cell in cells[2:] if cell]
-    table = reading.add(Table(grid.name, "GMT", pd.DataFrame({"pathway": pd.Series(names, dtype="str")})))
+    table = reading.add(
+        Table(grid.name, "GMT", pd.DataFrame({"pathway": trimmed(pd.Series(names, dtype="str"))}))
+    )
     table.explode("gene", pd.Series(genes, dtype=object))
     return table

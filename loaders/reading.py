@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from drivergraph.loaders.cells import key
+from drivergraph.loaders.cells import as_text, key
 from drivergraph.loaders.files import Source, Text, name_of, open_texts
 from drivergraph.loaders.grid import Grid
 from drivergraph.loaders.names import Resolver
@@ -34,7 +34,7 @@ class Reading:
         self.tables: list[Table] = []
         self.notes: list[str] = []
         self._unused = set(self.columns)
-        self._roles = {"sheet"}
+        self._roles = {"sheet", "tumour", "value"}
         self._names: dict[str, set[str]] = defaultdict(set)
 
     def choice(self, role: str) -> str | None:
@@ -80,6 +80,7 @@ class Reading:
 
     def read(self, grid: Grid, header: Header) -> Table:
         """Read a table without entering it in the account."""
+        self._roles.update(header.layout.roles)
         self.mark_used({role: header.names[place] for role, place in header.places.items()})
         return read_table(grid, header)
 
@@ -123,11 +124,11 @@ class Reading:
         table.set_aside(table[role].isna(), "without a gene", shown)
 
     def _tally(self, found: pd.DataFrame) -> None:
-        for how, rows in found[found["how"].isin(list(_NAME_NOTES))].groupby("how"):
-            changed = how in ("renamed", "date")
-            self._names[how].update(
-                (rows["written"] + " as " + rows["gene"] if changed else rows["gene"]).tolist()
-            )
+        found = found[found["how"].isin(list(_NAME_NOTES))]
+        for how, written, gene in zip(
+            *(found[name].tolist() for name in ("how", "written", "gene")), strict=True
+        ):
+            self._names[how].add(f"{written} as {gene}" if how in ("renamed", "date") else gene)
 
     def finish(self, data: Data) -> Loaded[Data]:
         for role in sorted(self._unused):
@@ -164,8 +165,7 @@ def refuse_empty(table: Table, what: str, fix: str = "") -> None:
 def distinct_rows(table: Table, columns: Sequence[str]) -> pd.DataFrame:
     """Set aside repeated rows, and return the rest as sorted plain columns."""
     table.set_aside(table.rows.duplicated([role for role in columns if role in table]), "repeats", "gene")
-    rows = pd.DataFrame({role: table[role].array for role in columns})
-    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str"))
+    rows = pd.DataFrame({role: as_text(table[role]).array for role in columns})
     return rows.sort_values(list(columns), ignore_index=True)
 
 

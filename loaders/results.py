@@ -151,7 +151,7 @@ def _select(table: Table, where: Mapping[str, str]) -> None:
 
 
 def _ranked(table: Table, groups: list[str], reading: Reading) -> pd.DataFrame:
-    """Ranks from 1 without gaps, ties by symbol. The score is the file's, or else 1 / rank."""
+    """Ranks from 1 without gaps, ties by symbol. The score is the file's, or else 1 / the best rank of a tie."""
     offered = [role for role in ("rank", "score", "pvalue") if role in table]
     measure = next((role for role in offered if role in reading.columns), next(iter(offered), None))
     if measure:
@@ -166,4 +166,7 @@ def _ranked(table: Table, groups: list[str], reading: Reading) -> pd.DataFrame:
     rows = table.rows[[*groups, "gene"]].astype("str").reset_index(drop=True)
     rows["rank"] = (rows.groupby(groups).cumcount() if groups else rows.index) + 1
     scores = table["score"].to_numpy()
-    return rows.assign(score=scores if np.isfinite(scores).all() else 1 / rows["rank"])
+    if np.isfinite(scores).all():
+        return rows.assign(score=scores)
+    tied = rows["rank"].groupby([*(rows[name] for name in groups), table["order"].to_numpy()])
+    return rows.assign(score=1 / tied.transform("min"))

@@ -45,6 +45,14 @@ class Roster:
     def tumours(self, written: Iterable[str]) -> set[str]:
         return {self.id(one) for one in written if self.identity(one).kind != "normal"}
 
+    def unlisted(self, samples: pd.DataFrame) -> list[str]:
+        alone = [one for one in samples["id"] if one not in self._identities and not is_barcode(one)]
+        return (
+            [listing("Samples that are not in the sample sheet, each taken for a patient", alone)]
+            if alone
+            else []
+        )
+
     def notes(self) -> list[str]:
         pairs = [f"{dotted} as {original}" for dotted, original in sorted(self.respelled.items())]
         return [listing("Ids that R had respelled, matched", pairs)] if pairs else []

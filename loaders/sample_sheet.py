@@ -1,5 +1,7 @@
 """Sample sheets: which file holds which sample, of which patient and kind."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
@@ -36,6 +38,7 @@ class SampleSheet:
     identities: dict[str, Identity] = field(default_factory=dict)
     files: dict[str, list[str]] = field(default_factory=dict)
     panel_of: dict[str, str] = field(default_factory=dict)
+    _named_after: dict[str, str] = field(default_factory=dict)
 
     def samples_in(self, path: str | Path) -> list[str]:
         """The samples that the sheet gives for a file, named with or without its folders."""
@@ -51,13 +54,25 @@ class SampleSheet:
         tumours = [one for one in self.samples_in(path) if self.identity(one).kind != "normal"]
         return tumours[0] if len(tumours) == 1 else None
 
+    def sample_of(self, path: str) -> str:
+        """The tumour of a file that does not name it: the sheet's, or else the file's own name."""
+        if named := self.tumour_in(path):
+            return named
+        sample = sample_named_after(path)
+        if (other := self._named_after.setdefault(sample, path)) != path:
+            raise InputError(
+                f"{other} and {path} do not name their samples, and have the same file name. "
+                "Give --samples SHEET (columns: file, sample, patient)."
+            )
+        return sample
+
 
 def _file_key(path: str | Path) -> str:
     return PureWindowsPath(path).with_name(plain_name(PureWindowsPath(path).name).name).as_posix()
 
 
 def sample_named_after(path: str | Path) -> str:
-    return plain_name(path).stem
+    return re.sub(r"\.[^.]*multianno$", "", plain_name(path).stem)
 
 
 def read_sample_sheet(source: Source, reading: Reading) -> SampleSheet:
@@ -73,9 +88,10 @@ def read_sample_sheet(source: Source, reading: Reading) -> SampleSheet:
     for file, sample in named.itertuples(index=False):
         sheet.files.setdefault(_file_key(file), []).append(sample)
     # A sheet may give paths from another machine.
-    for file, samples in list(sheet.files.items()):
-        if sum(Path(other).name == Path(file).name for other in sheet.files if "/" in file) == 1:
-            sheet.files[Path(file).name] = samples
+    names = Counter(Path(file).name for file in sheet.files)
+    sheet.files |= {
+        Path(file).name: samples for file, samples in sheet.files.items() if names[Path(file).name] == 1
+    }
     panels = table["panel"].astype("str").set_axis(table["sample"].map(sample_id))
     sheet.panel_of = panels.dropna().to_dict()
     return sheet

@@ -8,7 +8,15 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from drivergraph.loaders.cells import each_distinct, key, not_a_number, to_numbers, trimmed, where_distinct
+from drivergraph.loaders.cells import (
+    FURNITURE,
+    each_distinct,
+    key,
+    not_a_number,
+    to_numbers,
+    trimmed,
+    where_distinct,
+)
 from drivergraph.loaders.files import Source
 from drivergraph.loaders.grid import CATEGORY, Grid, Row
 from drivergraph.model.account import FileAccount
@@ -25,12 +33,15 @@ _FILE_STEP = 1 << 32
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Each role lists its column names, best first. With `others`, the remaining columns are read too."""
+    """Each role lists its column names, best first. With `others`, the remaining columns are read too.
+
+    Columns are categorical, but for the `varied` roles, whose values seldom repeat.
+    """
 
     name: str
     required: Roles
     optional: Roles = field(default_factory=dict)
-    numeric: Sequence[str] = ()
+    varied: Sequence[str] = ()
     others: bool = False
 
     @property
@@ -49,7 +60,7 @@ class Header:
 
 
 class Table:
-    """Rows by role, labelled by their line, with a record of those set aside. Text is categorical."""
+    """Rows by role, labelled by their line, with a record of those set aside."""
 
     def __init__(self, name: str, format: str, rows: pd.DataFrame, comments: Sequence[str] = ()) -> None:
         self.name, self.format, self.rows, self.comments = name, format, rows, comments
@@ -82,7 +93,9 @@ class Table:
         """The role's column, all missing if the file has none."""
         if role in self.rows:
             return self.rows[role]
-        nothing = pd.Categorical.from_codes(np.full(len(self.rows), -1), pd.Index([], dtype="str"))
+        nothing = pd.Categorical.from_codes(
+            np.full(len(self.rows), -1, dtype=np.int8), pd.Index([], dtype="str")
+        )
         return pd.Series(nothing, index=self.rows.index)
 
     def place(self, label: int) -> str:
@@ -96,10 +109,16 @@ class Table:
 
     def set_aside(self, which: ArrayLike, reason: str, shown: str) -> None:
         """Drop the rows `which`, and show their value of the role `shown` in the account."""
-        which = np.asarray(which, dtype=bool)
-        if which.any():
-            self._aside.append((reason, self[shown][which]))
-            self.rows = self.rows[~which]
+        if (which := np.asarray(which, dtype=bool)).any():
+            self.set_aside_by(pd.Categorical.from_codes(which.astype(np.int8) - 1, [reason]), shown)
+
+    def set_aside_by(self, reasons: pd.Categorical, shown: str) -> None:
+        """Drop each row that has a reason."""
+        for code, reason in enumerate(reasons.categories):
+            if (which := reasons.codes == code).any():
+                self._aside.append((reason, self[shown][which]))
+        if not (kept := reasons.codes < 0).all():
+            self.rows = self.rows[kept]
 
     def require(self, role: str, shown: str) -> None:
         self.set_aside(self[role].isna(), f"without a {role.replace('_', ' ')}", shown)
@@ -193,17 +212,16 @@ def _header(grid: Grid, row: Row, layout: Layout, columns: Columns) -> Header:
 
 def read_table(grid: Grid, header: Header) -> Table:
     places = {**header.places, **(_other_columns(header) if header.layout.others else {})}
-    numeric = {places[role] for role in header.layout.numeric if role in places}
-    types = {place: pa.string() if place in numeric else CATEGORY for place in sorted({0, *places.values()})}
+    varied = {places[role] for role in header.layout.varied if role in places}
+    types = {place: pa.string() if place in varied else CATEGORY for place in sorted({0, *places.values()})}
     blocks = list(grid.read(header.line, len(header.names), types))
     empty = pa.schema({str(place): kind for place, kind in types.items()}).empty_table()
     cells = pa.concat_tables([block for _, block in blocks] or [empty]).to_pandas()
     cells.index = np.concatenate([lines for lines, _ in blocks] or [np.arange(0)])
     del blocks
-    for place in types.keys() - numeric:
+    for place in types.keys() - varied:
         cells[str(place)] = each_distinct(cells[str(place)], trimmed)
-    blank = cells.isna().all(axis="columns")
-    cells = cells[~blank] if blank.any() else cells
+    cells = cells.dropna(how="all") if cells["0"].hasnans else cells
     comments = [line for number, line in grid.top_lines.items() if number < header.line]
     rows = pd.DataFrame({"": cells["0"], **{role: cells[str(at)] for role, at in places.items()}}, copy=False)
     table = Table(grid.name, header.layout.name, rows, comments)
@@ -228,8 +246,10 @@ def _other_columns(header: Header) -> dict[str, int]:
 
 
 def _set_aside_furniture(table: Table, header: Header) -> None:
-    """Drop comments, and the headers that remain when files are pasted together."""
-    table.set_aside(where_distinct(table[""], lambda first: first.str.startswith("#")), "comments", "")
+    """Drop comments, totals, and the headers that remain when files are pasted together."""
+    table.set_aside(
+        where_distinct(table[""], lambda first: first.str.fullmatch(FURNITURE)), "comments and totals", ""
+    )
     role = next(iter(header.layout.required))
     if name := header.names[header.places[role]]:
         table.set_aside(table[role] == name, "repeats of the header", role)

@@ -1,7 +1,6 @@
-"""From rows of any mutation format to one row per event: filters, one vocabulary, no repeats."""
+"""Rows of any mutation format: which are filtered out, and the rest in the terms of the model."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -9,11 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from drivergraph.loaders.cells import each_distinct, key, where_distinct
+from drivergraph.loaders.cells import as_text, each_distinct, key
 from drivergraph.loaders.consequences import consequence_of, residues, short_changes
 from drivergraph.loaders.table import Table
 from drivergraph.model.errors import InputError, examples
-from drivergraph.model.mutations import CONSEQUENCES, NONSILENT
 
 # FILTER tags that describe the sample or the capture kit, and say nothing against the call.
 _HARMLESS_TAGS = (
@@ -29,11 +27,6 @@ _HARMLESS_TAGS = (
     "keep",
 )
 _NOT_SOMATIC = ("germline", "loh", "wildtype")
-_FATES = (
-    "repeats of a variant, or its other transcripts",
-    "repeats of a variant under a neighbouring gene",
-    "joined to a substitution in the same codon",
-)
 _LARGEST_POSITION = 2**32 - 1
 
 
@@ -44,23 +37,25 @@ class Filters:
     keep: Collection[str] = ()
     max_population_af: float = 0.01
 
-    def objection(self, tags: str) -> str | None:
+    def objections(self, tags: pd.Series) -> pd.Series:
+        """For each FILTER value, its first tag that is not allowed."""
         allowed = {key(tag) for tag in (*_HARMLESS_TAGS, *self.keep, "")}
-        failed = sorted(tag.strip() for tag in re.split("[,;|]", tags) if key(tag) not in allowed)
-        return failed[0] if failed and "all" not in allowed else None
+        failed = [
+            [tag.strip() for tag in re.split("[,;|]", text) if key(tag) not in allowed] for text in tags
+        ]
+        return pd.Series(
+            [min(some) if some and "all" not in allowed else None for some in failed], dtype="str"
+        )
 
 
 def apply_filters(table: Table, filters: Filters) -> None:
     before = len(table.rows)
-    for role, label in (("filter", "FILTER"), ("status", "status")):
-        if role not in table:
-            continue
-        tags = table[role]
-        if role == "status":
-            tags = each_distinct(tags, lambda status: status.where(status.map(key).isin(_NOT_SOMATIC)))
-        table.rows["objection"] = each_distinct(tags, lambda distinct: distinct.map(filters.objection))
-        for tag in table["objection"].cat.categories:
-            table.set_aside(table["objection"] == tag, f"with the {label} {tag}", "gene")
+    status = each_distinct(table["status"], lambda words: words.where(words.str.lower().isin(_NOT_SOMATIC)))
+    table.set_aside_by(
+        each_distinct(status, lambda words: "with the status " + filters.objections(words)).array, "gene"
+    )
+    tags = each_distinct(table["filter"], lambda text: "with the FILTER " + filters.objections(text))
+    table.set_aside_by(tags.array, "gene")
     if len(table.rows) < before:
         table.notes.append("To keep calls with a FILTER tag or status, add --keep-filter TAG (or all).")
     common = table.numbers("population_af", strict=False) > filters.max_population_af
@@ -69,26 +64,23 @@ def apply_filters(table: Table, filters: Filters) -> None:
 
 def standardise(table: Table) -> None:
     """Put consequence, protein change, place, alleles and read support into the model's terms."""
-    changes = each_distinct(table["protein_change"], short_changes)
-    residue = np.append(residues(pd.Series(changes.cat.categories.astype("str"))), np.nan)[changes.cat.codes]
+    changes = short_changes(as_text(table["protein_change"]))
     ref, alt, other = (each_distinct(table[role], _allele) for role in ("ref", "alt", "other_allele"))
     if "other_allele" in table:
         # Some MAFs put the variant allele first.
-        alt = alt.astype("str").mask(
-            alt.isna() | (alt.astype("str") == ref.astype("str")), other.astype("str")
-        )
+        alt = as_text(alt).mask(alt.isna() | (as_text(alt) == as_text(ref)), as_text(other))
     depth, vaf = _read_support(table)
     table.rows = pd.DataFrame(
         {
             "sample": table["sample"],
             "gene": table["gene"],
-            "consequence": _consequences(table, changes),
+            "consequence": as_text(_consequences(table, changes)),
             "protein_change": changes,
-            "residue": residue,
+            "residue": residues(changes),
             "chromosome": each_distinct(table["chromosome"], _chromosome),
             "position": _positions(table),
-            "ref": ref,
-            "alt": alt.astype("category"),
+            "ref": as_text(ref),
+            "alt": as_text(alt),
             "vaf": vaf,
             "depth": depth,
             "transcript": 2 * table["mane"].isna().to_numpy() + table["canonical"].isna().to_numpy(),
@@ -137,7 +129,7 @@ def _consequences(table: Table, changes: pd.Series) -> pd.Series:
             f"{table.name} has no column of variant classes (--column class=NAME), so every row counts as "
             "non-silent unless its protein change shows otherwise."
         )
-        return each_distinct(changes, _implied).astype("str").fillna("nonsilent").astype("category")
+        return _implied(changes).fillna("nonsilent")
     classes = table["class"].astype("category")
     classes = classes.cat.add_categories("(empty)").fillna("(empty)") if classes.hasnans else classes
     consequences = each_distinct(classes, lambda distinct: distinct.map(consequence_of).astype("str"))
@@ -168,84 +160,3 @@ def _implied(changes: pd.Series) -> pd.Series:
             (letters[1].notna(), "missense"),
         ]
     )
-
-
-def merge_events(table: Table) -> None:
-    """Sort by sample and place; keep one row per variant and gene, and one per changed codon."""
-    sample, chromosome = (
-        table[role].cat.codes.to_numpy().astype(np.int64) for role in ("sample", "chromosome")
-    )
-    site = (sample * (chromosome.max(initial=0) + 2) + chromosome + 1) << 32
-    site += np.nan_to_num(table["position"].to_numpy()).astype(np.int64)
-    order = np.argsort(site, kind="stable")
-    # Only rows within two bases of another can be repeats or share a codon, and they are few.
-    close = np.diff(site[order]) <= 2
-    crowded = np.flatnonzero(np.append(close, False) | np.insert(close, 0, False)) if len(site) else order
-    crowd = _best_first(table.rows.take(order[crowded]).assign(site=site[order[crowded]], row=order[crowded]))
-    order[crowded] = crowd["row"]
-    repeat, bystander = _repeats(crowd)
-    joined, leaders = _shared_codons(crowd[~repeat & ~bystander])
-    table.rows = table.rows.take(order)
-    for role, values in leaders.items():
-        column = table[role].cat.add_categories(
-            sorted(set(values.dropna()) - set(table[role].cat.categories))
-        )
-        column.iloc[crowded[leaders.index]] = values.to_numpy()
-        table.rows[role] = column
-    fate = np.zeros(len(order), dtype=np.int8)
-    fate[crowded[repeat]], fate[crowded[bystander]], fate[crowded[joined]] = 1, 2, 3
-    for code, reason in enumerate(_FATES, 1):
-        table.set_aside(fate == code, reason, "gene")
-        fate = fate[fate != code]
-
-
-def _best_first(rows: pd.DataFrame) -> pd.DataFrame:
-    """Within each site: MANE, canonical, worst, deepest, and then whatever else tells two rows apart."""
-    severity = each_distinct(rows["consequence"], lambda names: names.map(CONSEQUENCES.index))
-    rows = rows.assign(severity=severity.astype("int64"), shallow=-rows["depth"]).reset_index(drop=True)
-    rows["alt"] = each_distinct(rows["alt"], lambda alleles: alleles)
-    by = ["site", "ref", "alt", "transcript", "severity", "gene", "shallow", "protein_change", "vaf"]
-    return rows.sort_values(by, ignore_index=True)
-
-
-def _repeats(rows: pd.DataFrame) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Which rows repeat a variant in a gene, and which name a further gene whose protein it leaves alone."""
-    placed, variant = rows["position"].notna(), ["site", "ref", "alt"]
-    repeat = rows.duplicated([*variant, "gene"]).where(
-        placed, rows.duplicated([*variant, "gene", "protein_change", "consequence"])
-    )
-    further = rows[placed & ~repeat].sort_values("severity", kind="stable").duplicated(variant)
-    bystander = further.reindex(rows.index, fill_value=False) & ~rows["consequence"].isin(NONSILENT)
-    return repeat.to_numpy(dtype=bool), bystander.to_numpy(dtype=bool)
-
-
-def _shared_codons(rows: pd.DataFrame) -> tuple[pd.Index, pd.DataFrame]:
-    """Substitutions that join an earlier one in their codon, and the new values of those earlier rows."""
-    single = [where_distinct(rows[role], lambda allele: allele.isin(list("ACGT"))) for role in ("ref", "alt")]
-    rows = rows[single[0] & single[1] & rows["residue"].notna() & rows["position"].notna()]
-    codon = ["sample", "gene", "residue"]
-    # Two alleles at one base are two events.
-    rows = rows[~rows.duplicated([*codon, "site"], keep=False)]
-    rows = rows[rows["site"] - rows.groupby(codon)["site"].transform("min") <= 2]
-    rows = rows[rows.duplicated(codon, keep=False)]
-    groups = defaultdict(list)
-    for row in rows[[*codon, "site", "ref", "alt", "consequence"]].astype(object).itertuples():
-        groups[row.sample, row.gene, row.residue].append(row)
-    leaders = {}
-    for group in groups.values():
-        bases = {row.site: row for row in group}
-        span = [bases.get(site) for site in range(group[0].site, group[-1].site + 1)]
-        ref, alt = ("".join(getattr(row, role, "N") for row in span) for role in ("ref", "alt"))
-        leaders[group[0].Index] = (ref, alt, _joint_consequence({row.consequence for row in group}), None)
-    columns = ["ref", "alt", "consequence", "protein_change"]
-    table = pd.DataFrame(
-        list(leaders.values()), pd.Index(list(leaders), dtype="int64"), columns, dtype=object
-    )
-    return rows.index.difference(table.index), table
-
-
-def _joint_consequence(alone: set[str]) -> str:
-    """A stop codon that one base would make is usually undone by the other."""
-    if "nonsense" in alone and len(alone) > 1:
-        return "nonsilent"
-    return min(alone, key=CONSEQUENCES.index)

@@ -9,17 +9,16 @@ import pandas as pd
 
 from drivergraph.loaders.consequences import consequence_of
 from drivergraph.loaders.files import Text
-from drivergraph.loaders.identifiers import is_barcode
+from drivergraph.loaders.identifiers import PLACEHOLDER, is_barcode
 from drivergraph.loaders.mutation_formats import POPULATION_NAMES
 from drivergraph.loaders.reading import Reading
-from drivergraph.loaders.sample_sheet import SampleSheet, sample_named_after
+from drivergraph.loaders.sample_sheet import SampleSheet
 from drivergraph.loaders.table import Table
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.mutations import CONSEQUENCES
 
 _SNPEFF_FIELDS = "Allele|Consequence|IMPACT|SYMBOL|Gene|Feature_type|Feature|BIOTYPE|Rank|HGVSc|HGVSp"
 _SNPEFF_NAMES = {"Annotation": "Consequence", "Gene_Name": "SYMBOL", "Gene_ID": "Gene", "HGVS.p": "HGVSp"}
-_GENERIC_TUMOUR = r"(?i)tumou?r|primary|sample\d?"
 _ROLES = (
     *("line", "problem", "sample", "chromosome", "position", "ref", "alt", "filter", "depth", "vaf"),
     *("gene", "gene_id", "class", "protein_change", "mane", "canonical", "population_af"),
@@ -70,8 +69,7 @@ def read_vcf(text: Text, reading: Reading, sheet: SampleSheet) -> tuple[Table, l
         raise InputError(
             f"{text.name} has no gene annotation (CSQ or ANN, with its ##INFO line). {_ANNOTATE}"
         )
-    for problem in table["problem"].dropna().unique():
-        table.set_aside(table["problem"] == problem, problem, "position")
+    table.set_aside_by(pd.Categorical(table["problem"]), "position")
     table.rows = table.rows.drop(columns=["line", "problem"])
     return table, list((tumours or _tumours(text, header, reading, sheet)).values())
 
@@ -81,7 +79,7 @@ def _tumours(text: Text, header: _Header, reading: Reading, sheet: SampleSheet) 
     named = sheet.tumour_in(text.name)
     names = header.columns
     if not names:
-        return {None: named or sample_named_after(text.name)}
+        return {None: sheet.sample_of(text.name)}
     normal = {name for name in names if name in header.normals or name.upper() == "NORMAL"}
     normal |= {name for name in names if sheet.identity(name).kind == "normal"}
     wanted = reading.choice("tumour")
@@ -89,7 +87,7 @@ def _tumours(text: Text, header: _Header, reading: Reading, sheet: SampleSheet) 
         [name for name in names if name == wanted],
         [name for name in names if name == named or sheet.identity(name).kind == "tumour"],
         [name for name in names if name in header.tumours],
-        [name for name in names if re.fullmatch(_GENERIC_TUMOUR, name) and name[-1].isalpha()],
+        [name for name in names if re.fullmatch(PLACEHOLDER, name)],
         [name for name in names if name not in normal] if len(names) - len(normal) == 1 else [],
     ]
     chosen = clues[0] if wanted else next(filter(None, clues), [])
@@ -98,11 +96,8 @@ def _tumours(text: Text, header: _Header, reading: Reading, sheet: SampleSheet) 
             f"{text.name} has the sample columns {examples(names)}, and nothing says which is the tumour. "
             "Name it with --column tumour=NAME, or give --samples SHEET (columns: sample, patient, kind)."
         )
-    if len(chosen) == 1 and not is_barcode(chosen[0]):
-        generic = re.fullmatch(_GENERIC_TUMOUR, chosen[0])
-        return {
-            9 + names.index(chosen[0]): named or (sample_named_after(text.name) if generic else chosen[0])
-        }
+    if len(chosen) == 1 and not is_barcode(chosen[0]) and (named or re.fullmatch(PLACEHOLDER, chosen[0])):
+        return {9 + names.index(chosen[0]): sheet.sample_of(text.name)}
     return {9 + names.index(name): name for name in chosen}
 
 
