@@ -50,6 +50,10 @@ class CohortFigures:
         genes = self.ranked["gene"]
         return list(genes[genes.isin(self.profiles.frequency.index)].head(top))
 
+    def commonest(self, top: int) -> list[str]:
+        """The most often mutated of the best genes."""
+        return list(self.profiles.frequency[self.best_mutated(max(top, GENES_DRAWN))].nlargest(top).index)
+
     def genes(self, top: int = GENES_DRAWN) -> Plot:
         if self.ranked.empty:
             raise InputError(f"The {self._run} has no ranking of the cohort's genes.")

@@ -117,9 +117,8 @@ def _graph(db: Database, nodes: pd.DataFrame, edges: pd.DataFrame, directed: boo
     def present(row: dict[str, object]) -> dict[str, object]:
         return {key: value for key, value in row.items() if value not in (None, "")}
 
-    nodes = nodes.join(
-        read_gene_facts(db, list(nodes.index))[["description", "known_in"]], rsuffix="_of_gene"
-    )
+    facts = read_gene_facts(db, list(nodes.index))
+    nodes = nodes.assign(description=facts["description"], known_in=facts["known_in"])
     graph = nx.DiGraph() if directed else nx.Graph()
     graph.add_nodes_from(zip(nodes.index, map(present, records(nodes.assign(name=nodes.index))), strict=True))
     graph.add_edges_from((row.pop("gene_a"), row.pop("gene_b"), present(row)) for row in records(edges))

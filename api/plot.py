@@ -89,8 +89,10 @@ def _of_cohort(
     top = top or (PROTEINS_DRAWN if kind == "lollipop" else GENES_DRAWN)
     if kind == "genes":
         return figures.genes(top)
-    genes = as_list([choose_gene(db, text) for text in named]) or figures.best_mutated(top)
-    return figures.lollipop(genes) if kind == "lollipop" else figures.oncoplot(genes, tracks)
+    genes = as_list([choose_gene(db, text) for text in named])
+    if kind == "lollipop":
+        return figures.lollipop(genes or figures.commonest(top))
+    return figures.oncoplot(genes or figures.best_mutated(top), tracks)
 
 
 def _of_statistics(

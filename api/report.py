@@ -19,7 +19,6 @@ from drivergraph.export import refuse_options
 from drivergraph.judging import Names, as_list
 from drivergraph.loaders.table import Source
 from drivergraph.model.errors import InputError, UsageError, examples, unknown_name
-from drivergraph.model.evaluation import DEFAULT_LIST_SIZE
 from drivergraph.model.explanation import TumourExplanation
 from drivergraph.model.item import Item, Kind
 from drivergraph.networks import mutated_genes, network_of_calls
@@ -32,8 +31,6 @@ if TYPE_CHECKING:
 
 GENES_LISTED = 200
 DRIVERS_PER_PATIENT = 3
-# A method's own list is tested for pathways if it has a usable length, and otherwise the usual top.
-TESTABLE_LIST = range(10, 1001)
 
 Result = TypeVar("Result")
 
@@ -98,13 +95,13 @@ def _cohort_page(
     findings = CohortFindings(
         provenance=_provenance(db, run, [*_suiting(db, run, "genes", "gene-set", "hotspots"), *collections]),
         profiles=figures.profiles,
-        genes=genes.join(read_gene_facts(db, list(genes["gene"])), on="gene", rsuffix="_of_gene"),
+        genes=genes.join(read_gene_facts(db, list(genes["gene"]))[["known_in", "description"]], on="gene"),
         calls=calls[(calls["rank"] <= DRIVERS_PER_PATIENT) | confident],
         gene_plot=_or_why_not(figures.genes),
         oncoplot=_or_why_not(lambda: figures.oncoplot(figures.best_mutated(GENES_DRAWN), tracks)),
         tracks=tracks,
-        lollipop=_or_why_not(lambda: figures.lollipop(figures.best_mutated(PROTEINS_DRAWN))),
-        pathways={each.name: _enrichment(workspace, run, each, figures.ranked) for each in collections},
+        lollipop=_or_why_not(lambda: figures.lollipop(figures.commonest(PROTEINS_DRAWN))),
+        pathways={each.name: _enrichment(workspace, run, each) for each in collections},
         evaluation=_or_why_not(lambda: evaluation(workspace, cohort, truth, run=run.name, protocol=protocol))
         if truth
         else None,
@@ -139,7 +136,7 @@ def _patient_page(
         db, run, tumour.ranking, mutated, patient=tumour.patient if mutations is None else None
     )
     source = _provenance(db, run, _suiting(db, run, "genes", "gene-set", "hotspots", "drugs"))
-    return patient_report(tumour, mutated or [], network, source, DRIVERS_DRAWN, account)
+    return patient_report(tumour, mutated, network, source, DRIVERS_DRAWN, account)
 
 
 def _one_tumour(tumours: Sequence[TumourExplanation], patient: str | None) -> TumourExplanation:
@@ -153,17 +150,12 @@ def _one_tumour(tumours: Sequence[TumourExplanation], patient: str | None) -> Tu
     return tumours[0] if patient is None else by_id[patient]
 
 
-def _enrichment(workspace: Workspace, run: Item, pathways: Item, ranked: pd.DataFrame) -> pd.DataFrame | str:
+def _enrichment(workspace: Workspace, run: Item, pathways: Item) -> pd.DataFrame | str:
     if run.properties["origin"] == "loaded":
         return "not tested, as the genes that a loaded ranking chose from are unknown. See: stats enrichment."
-    listed = int(ranked["listed"].sum()) if "listed" in ranked else 0
-    top = listed if listed in TESTABLE_LIST else DEFAULT_LIST_SIZE
-    table = _or_why_not(
-        lambda: stats.enrichment(workspace, str(run.cohort), run=run.name, pathways=pathways.name, top=top)
+    return _or_why_not(
+        lambda: stats.enrichment(workspace, str(run.cohort), run=run.name, pathways=pathways.name)
     )
-    if isinstance(table, pd.DataFrame):
-        table.attrs["top"] = top
-    return table
 
 
 def _or_why_not(make: Callable[[], Result]) -> Result | str:
@@ -185,6 +177,9 @@ def _provenance(db: Database, run: Item, annotations: Sequence[Item]) -> "Proven
     # A pool's data, with its accounts and credits, is that of the cohorts behind it.
     for item in inputs:
         inputs += [source for source in catalog.inputs_of(db, item) if source not in inputs]
-    method = run.properties["method"]
-    about = f"In brief: {get_method(method).summary}" if method in METHOD_NAMES else ""
-    return Provenance(run, about, inputs, [item for item in annotations if item not in inputs])
+    about, meanings = "", {}
+    if run.properties["method"] in METHOD_NAMES:
+        method = get_method(run.properties["method"])
+        about = f"{method.summary} {method.help}"
+        meanings = {name: field.description or "" for name, field in method.parameters.model_fields.items()}
+    return Provenance(run, about, meanings, inputs, [item for item in annotations if item not in inputs])

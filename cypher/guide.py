@@ -28,6 +28,15 @@ CALL (typed, c, r) {
   RETURN head(collect(member.id)) AS patient, head(collect(first.symbol)) AS first
 }
 """
+_FULLEST_COLUMN = """\
+CALL (c) {
+  MATCH (c)<-[:IN_COHORT]-(p) UNWIND keys(p) AS key
+  WITH key, count(DISTINCT p[key]) AS kinds, count(*) AS filled
+  WHERE 1 < kinds <= 10 AND NOT key IN ['id', 'name']
+  WITH key ORDER BY filled DESC, toLower(key)
+  RETURN collect(key)[0] AS fullest
+}
+"""
 _LATEST = (
     "COLLECT { MATCH (x:%s {status: 'ready'}) WHERE coalesce(x.simulated, false) = coalesce(c.simulated, false) "
     "RETURN x.key ORDER BY EXISTS { (r)-[:USED]->(x) } DESC, x.sequence DESC }[0]"
@@ -37,9 +46,7 @@ _CHOICES = {
     "run": "r.key",
     "patient": "patient",
     "gene": "CASE typed.gene WHEN '' THEN first ELSE typed.gene END",
-    "column": "CASE typed.column WHEN '' THEN COLLECT { MATCH (c)<-[:IN_COHORT]-(p) UNWIND keys(p) AS key "
-    "WITH key, count(DISTINCT p[key]) AS kinds, count(*) AS filled WHERE 1 < kinds <= 10 "
-    "RETURN key ORDER BY filled DESC, toLower(key) }[0] ELSE typed.column END",
+    "column": "CASE typed.column WHEN '' THEN fullest ELSE typed.column END",
     "other_run": "COLLECT { MATCH (x:Run {cohort: c.name, status: 'ready'}) WHERE x <> r AND x.patients > 0 "
     "RETURN x.key ORDER BY x.sequence DESC }[0]",
     "network": _LATEST % "Network",
@@ -60,5 +67,6 @@ def standalone(query: Query) -> str:
     columns = [*query.columns, *(f"chosen.{name} AS `({name})`" for name in names)]
     return (
         _RUN % (query.needs or "name")
+        + (_FULLEST_COLUMN if "column" in names else "")
         + f"WITH {{\n{choices}\n}} AS chosen\nCALL (chosen) {{\n{body}\n}}\nRETURN {', '.join(columns)}"
     )

@@ -11,7 +11,6 @@ from drivergraph.cypher.database import Database
 from drivergraph.model.errors import UsageError
 
 try:
-    from py2neo import Graph
     from py2neo.ogm import Model, Property, RelatedFrom, RelatedTo, Repository
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("The object models need py2neo: pip install 'drivergraph[ogm]'") from error
@@ -81,10 +80,7 @@ def connect(db: Database) -> ReadOnlyRepository:
     address = urlsplit(db.uri)
     # py2neo's routing predates Neo4j 5, so the server is addressed directly.
     uri = address._replace(scheme=address.scheme.replace("neo4j", "bolt")).geturl()
-    repository: ReadOnlyRepository = ReadOnlyRepository.wrap(
-        Graph(uri, auth=(db.user, db.password), name=db.name)
-    )
-    return repository
+    return ReadOnlyRepository(uri, auth=(db.user, db.password), name=db.name)
 
 
 def _ranked(model: Any, kind: str, run: str, top: int) -> list[tuple[Gene, dict[str, Any]]]:

@@ -9,6 +9,7 @@ from drivergraph.model.evaluation import Evaluation
 from drivergraph.model.profiles import Profiles
 from drivergraph.reports.evaluation_plots import evaluation_plot
 from drivergraph.reports.figures import Plot
+from drivergraph.reports.oncoplot import with_clinical
 from drivergraph.reports.page import Block, Listing, Picture, Table, render_page
 from drivergraph.reports.provenance import Provenance
 from drivergraph.reports.stats_plots import enrichment_plot
@@ -49,7 +50,7 @@ def cohort_report(found: CohortFindings) -> str:
         ),
         "Protein positions": _picture(
             found.lollipop,
-            "Non-silent mutations along the best-ranked proteins, as patients per residue and kind.",
+            "Non-silent mutations along the most often mutated of those genes, as patients per residue and kind.",
             source.plot_command("lollipop"),
         ),
         "Patients": _patients(found),
@@ -117,8 +118,7 @@ def _patients(found: CohortFindings) -> list[Block]:
     else:
         table["top genes"] = label.groupby(calls["patient"]).agg(", ".join)
     clinical = found.profiles.clinical[list(found.tracks)].astype("str")
-    table = table.join(clinical, rsuffix=" (clinical)").rename(columns={"patient": "patient (clinical)"})
-    return [Table(table.reset_index(), caption)]
+    return [Table(with_clinical(table.reset_index(), clinical), caption)]
 
 
 def _pathways(source: Provenance, name: str, table: pd.DataFrame | str) -> list[Block]:
@@ -127,7 +127,7 @@ def _pathways(source: Provenance, name: str, table: pd.DataFrame | str) -> list[
     if table.empty:
         return [f"No pathway of '{name}' holds one of the top genes."]
     caption = f"Pathways of '{name}' that are rich in the top genes, by a hypergeometric test. "
-    command = source.plot_command("pathways", "--pathways", name, "--top", str(table.attrs["top"]))
+    command = source.plot_command("pathways", "--pathways", name)
     shown = table.drop(columns="run").head(_PATHWAYS_LISTED)
     return [
         Picture(enrichment_plot(table), caption + " ".join(table.attrs["notes"]), command),
@@ -138,10 +138,14 @@ def _pathways(source: Provenance, name: str, table: pd.DataFrame | str) -> list[
 def _evaluation(judged: Evaluation | str | None) -> list[Block]:
     if not isinstance(judged, Evaluation):
         return [judged] if judged else []
+    alike = [name for name in judged.table if judged.table[name].nunique(dropna=False) == 1]
     return [
         Picture(
             evaluation_plot(judged), "The run in colour, with its 95% interval, and the baselines in grey."
         ),
-        Table(judged.table),
+        Table(
+            judged.table.drop(columns=alike),
+            "; ".join(f"{name}: {judged.table[name].iloc[0]}" for name in alike),
+        ),
         Listing("How to read this", judged.notes),
     ]

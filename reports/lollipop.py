@@ -21,8 +21,7 @@ from drivergraph.reports.figures import (
 )
 
 _LABELS = 6
-# A label needs about this share of a panel's width and height.
-_LABEL_WIDTH, _LABEL_HEIGHT = 0.06, 0.13
+_LETTER_WIDTH, _LABEL_HEIGHT = 0.0095, 0.13  # shares of a panel
 
 
 @styled
@@ -85,22 +84,27 @@ def _draw_gene(axes: Axes, sites: pd.DataFrame, length: float | None) -> None:
     axes.scatter(
         sites["residue"], sites["patients"], 18, colours, edgecolors="white", linewidths=0.3, zorder=3
     )
-    labelled: list[tuple[float, float]] = []
-    for site in (
-        sites[(sites["patients"] > 1) & (sites["changes"] != "")].nlargest(30, "patients").itertuples()
-    ):
-        x, y = site.residue / end, site.patients / tallest
-        clear = all(abs(x - a) > _LABEL_WIDTH or abs(y - b) > _LABEL_HEIGHT for a, b in labelled)
-        under = ((sites["residue"] / end - x).abs() < _LABEL_WIDTH / 2) & (sites["patients"] > site.patients)
-        if clear and not under.any() and len(labelled) < _LABELS:
-            labelled.append((x, y))
-            place = (site.residue, site.patients)
-            text = _label(site.changes, site.residue)
-            axes.annotate(text, place, (0, 4), textcoords="offset points", ha="center", size=6.5, color=BLACK)
+    _label_peaks(axes, sites, end, tallest)
     axes.set(xlim=(-0.02 * end, 1.02 * end), ylim=(-1.3 * bar, 1.22 * tallest), ylabel="Patients")
     ticks = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(0, tallest)
     axes.set_yticks([tick for tick in ticks if 0 <= tick <= 1.2 * tallest])
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+
+
+def _label_peaks(axes: Axes, sites: pd.DataFrame, end: float, tallest: float) -> None:
+    """The tallest first, each only where it is clear of other labels and of taller stems."""
+    labelled: list[tuple[float, float, float]] = []
+    for site in (
+        sites[(sites["patients"] > 1) & (sites["changes"] != "")].nlargest(30, "patients").itertuples()
+    ):
+        text = _label(site.changes, site.residue)
+        x, y, reach = site.residue / end, site.patients / tallest, (len(text) + 1) * _LETTER_WIDTH / 2
+        clear = all(abs(x - a) > reach + other or abs(y - b) > _LABEL_HEIGHT for a, b, other in labelled)
+        under = ((sites["residue"] / end - x).abs() < reach) & (sites["patients"] > site.patients)
+        if clear and not under.any() and len(labelled) < _LABELS:
+            labelled.append((x, y, reach))
+            place = (site.residue, site.patients)
+            axes.annotate(text, place, (0, 4), textcoords="offset points", ha="center", size=6.5, color=BLACK)
 
 
 def _label(changes: str, residue: float) -> str:

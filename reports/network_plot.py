@@ -126,7 +126,11 @@ def _places(graph: nx.Graph) -> tuple[dict[str, tuple[float, float]], int]:
         _, chosen = linear_sum_assignment(cdist(free * [per_line, 1], grid * [per_line, 1], "sqeuclidean"))
         ends = np.array([[linked.index(gene) for gene in edge] for edge in graph.edges])
         chosen = _untangled(chosen, ends, grid * [per_line, 0.6])
-        places = {gene: (x, y) for gene, (x, y) in zip(linked, grid[chosen], strict=True)}
+        # Lines that no edge reaches are closed up.
+        line = chosen // per_line
+        used = np.unique(np.concatenate([np.arange(min(pair), max(pair) + 1) for pair in line[ends]]))
+        heights, lines = grid[chosen, 1] - line + np.searchsorted(used, line), len(used)
+        places = {gene: (x, y) for gene, x, y in zip(linked, grid[chosen, 0], heights, strict=True)}
     lone = list(nx.isolates(graph))
     places |= {gene: (at % 7 / 6, lines + at // 7) for at, gene in enumerate(lone)}
     return places, max(1, lines + math.ceil(len(lone) / 7))

@@ -74,11 +74,15 @@ def oncoplot(profiles: Profiles, genes: Sequence[str], tracks: Sequence[str], ti
     bars.set_ylim(grid.get_ylim())
     _draw_keys(legend, keys, key_lines)
 
-    data = patients.join(clinical, rsuffix=" (clinical)").reset_index()
-    table = cells.drop(columns=["x", "y"]).merge(
-        data, on="patient", how="right", suffixes=("", " (clinical)")
-    )
+    table = cells.drop(columns=["x", "y"]).merge(patients.reset_index(), how="right")
+    table = with_clinical(table, clinical)
     return Plot(figure, table.assign(column=table["column"] + 1))
+
+
+def with_clinical(table: pd.DataFrame, clinical: pd.DataFrame) -> pd.DataFrame:
+    """Add the clinical columns of each row's patient. One that is named like ours gives way."""
+    renamed = clinical.rename(columns={name: f"{name} (clinical)" for name in table.columns})
+    return table.join(renamed, on="patient")
 
 
 def _cells(profiles: Profiles, genes: Sequence[str]) -> pd.DataFrame:
@@ -136,14 +140,17 @@ def _track_colours(values: pd.Series) -> tuple[pd.Series, dict[str, str]]:
     return fill.astype(object).reindex(values.index, fill_value="white"), key
 
 
-def _boxes(
-    axes: Axes, x: object, y: object, colours: Sequence[str], columns: int, height: float = 0.84
-) -> None:
-    centres = np.column_stack(np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(y, dtype=float)))
-    size = [0.86 if columns <= _GAPPED else 1.0, height]
-    corners = centres[:, None, :] + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * size / 2
-    # An outline of the same colour closes the seams that viewers leave between touching boxes.
-    boxes = PolyCollection(list(corners), color=colours, linewidths=min(0.25, 100 / columns))
+def _boxes(axes: Axes, x: object, y: object, colours: object, columns: int, height: float = 0.84) -> None:
+    cells = pd.DataFrame({"x": x, "y": y, "colour": colours}).sort_values(["y", "x"])
+    # Touching cells of one colour become one box, or viewers would show seams between them.
+    before = cells.shift().assign(x=lambda table: table["x"] + 1)
+    starts = (cells != before).any(axis="columns") | (columns <= _GAPPED)
+    first, last = cells[starts], cells[starts.shift(-1, fill_value=True)]
+    reach = 0.43 if columns <= _GAPPED else 0.5
+    left, right = first["x"].to_numpy() - reach, last["x"].to_numpy() + reach
+    top, bottom = first["y"].to_numpy() - height / 2, first["y"].to_numpy() + height / 2
+    corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]]).transpose(2, 0, 1)
+    boxes = PolyCollection(list(corners), color=first["colour"].tolist(), linewidths=min(0.15, 60 / columns))
     boxes.set_rasterized(columns > _VECTOR)
     axes.add_collection(boxes)
 
@@ -151,7 +158,7 @@ def _boxes(
 def _draw_cells(axes: Axes, cells: pd.DataFrame, rows: int, columns: int) -> None:
     if columns <= _GAPPED:
         y, x = np.indices((rows, columns)).reshape(2, -1)
-        _boxes(axes, x, y, [LIGHT_GREY], columns)
+        _boxes(axes, x, y, LIGHT_GREY, columns)
     else:
         axes.barh(range(rows), columns, 0.84, left=-0.5, color=LIGHT_GREY)
     # With copy changes behind them, mutations take only the middle of a cell.

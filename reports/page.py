@@ -12,6 +12,7 @@ from drivergraph.reports.figures import Plot, as_svg
 from drivergraph.reports.templating import FOLDER, environment
 
 _SHARES = ("frequency", "share", "stability", "vaf")
+_P_VALUES = ("p", "fdr", "q_value")
 _CAPITALS = ("fdr", "vaf")
 
 
@@ -20,6 +21,7 @@ class Table:
     kind: ClassVar[str] = "table"
     frame: pd.DataFrame
     caption: str = ""
+    filter: bool = True
 
     @property
     def headings(self) -> list[tuple[str, bool]]:
@@ -33,11 +35,8 @@ class Table:
     @property
     def rows(self) -> list[list[tuple[str, float | None]]]:
         """Each cell's text, and for a number the exact value to sort by."""
-        values = self.frame.to_numpy(dtype=object, na_value=None).tolist()
-        return [
-            [_cell(name, value) for name, value in zip(self.frame.columns, row, strict=True)]
-            for row in values
-        ]
+        columns = [_cells(column) for _, column in self.frame.items()]
+        return [list(row) for row in zip(*columns, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,21 +95,30 @@ def render_page(
     )
 
 
-def _cell(column: str, value: Any) -> tuple[str, float | None]:
-    if value is None:
-        return "", None
-    if isinstance(value, bool):
-        return "yes" if value else "no", None
-    if isinstance(value, int):
-        return f"{value:,}", value
-    if isinstance(value, float):
-        return f"{value:.1%}" if column in _SHARES else _decimal(value), value
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value), None
+def _cells(column: pd.Series) -> list[tuple[str, float | None]]:
+    decimal = _decimal_format(column) if column.dtype.kind == "f" else "g"
+
+    def cell(value: Any) -> tuple[str, float | None]:
+        if isinstance(value, bool):
+            return "yes" if value else "no", None
+        if isinstance(value, int):
+            return f"{value:,}", value
+        if isinstance(value, float):
+            return "≈0" if value == 0 and column.name in _P_VALUES else format(value, decimal), value
+        if isinstance(value, list):
+            return ", ".join(map(str, value)), None
+        return "" if value is None else str(value), None
+
+    return [cell(value) for value in column.to_numpy(dtype=object, na_value=None).tolist()]
 
 
-def _decimal(value: float) -> str:
-    if abs(value) >= 1000:
-        return f"{value:,.0f}"
-    if value == 0 or abs(value) >= 0.1:
-        return f"{value:.2f}"
-    return f"{value:#.2g}" if abs(value) >= 0.001 else f"{value:.1e}"
+def _decimal_format(column: pd.Series) -> str:
+    """One for a whole column, so that its points line up."""
+    largest = max(column.dropna().abs(), default=1)
+    if column.name in _SHARES:
+        return ".1%"
+    if column.name in _P_VALUES or 0 < largest < 0.1:
+        return "#.2g"
+    if largest > 1:
+        return "z,.2f"
+    return "#.3g" if column.name == "score" else "z.3f"

@@ -19,11 +19,12 @@ _MATCHES = (
     "Match says what the evidence shares with this tumour: the very variant, its codon, its kind, or only the gene. "
     "Evidence from one disease need not hold in another."
 )
+_UNMATCHED = "Drug evidence is not matched where it speaks of an exon, a fusion or expression, or spells an indel another way."
 
 
 def patient_report(
     tumour: TumourExplanation,
-    mutated: Collection[str],
+    mutated: Collection[str] | None,
     network: nx.Graph,
     source: Provenance,
     top: int,
@@ -50,11 +51,11 @@ def patient_report(
         drawn.append(Picture(plot, caption, commands["network"]))
     sections: dict[str, Sequence[Block]] = {
         "Drivers": drivers,
-        "Why": [_explained(gene, folded=place >= 3) for place, gene in enumerate(tumour.genes)],
+        "Why": [_explained(gene, first=place == 0) for place, gene in enumerate(tumour.genes)],
         "Network": drawn,
         "Hotspots and copy changes": _annotation(tumour),
         "Drugs": _drugs(tumour.drugs),
-        "Not assessed": [*_unranked(mutated, ranking), *tumour.notes],
+        "Not assessed": [*_unranked(mutated, ranking), *tumour.notes, _UNMATCHED],
         "Data": [Listing("Reading the new tumour", account, verbatim=True)] if account else [],
         "Methods": source.methods(),
     }
@@ -85,10 +86,11 @@ def _ranking_table(ranking: pd.DataFrame) -> Table:
     )
 
 
-def _explained(gene: GeneExplanation, folded: bool) -> Group:
+def _explained(gene: GeneExplanation, first: bool) -> Group:
     blocks: list[Block] = [" ".join(gene.sentences)]
-    blocks += [Table(table, heading) for heading, table in gene.tables().items()]
+    blocks += [Table(table, heading, filter=False) for heading, table in gene.tables().items()]
     blocks += [f"Annotation, not evidence: {' '.join(gene.annotation)}"] if gene.annotation else []
+    folded = not first and (gene.probability or 0) < 0.5
     return Group(gene.gene if gene.rank is None else f"{gene.rank}. {gene.gene}", blocks, folded)
 
 
@@ -97,7 +99,7 @@ def _annotation(tumour: TumourExplanation) -> list[Block]:
         "Mutations at known hotspots, whatever their rank.": tumour.hotspots,
         "Amplifications and deep deletions. They are not scored.": tumour.copy_changes,
     }
-    return [Table(table, caption) for caption, table in tables.items() if len(table)]
+    return [Table(table, caption, filter=len(table) > 10) for caption, table in tables.items() if len(table)]
 
 
 def _drugs(drugs: pd.DataFrame) -> list[Block]:
@@ -120,7 +122,9 @@ def _drugs(drugs: pd.DataFrame) -> list[Block]:
     return [f"Published claims, shown as annotation and not as advice. {_MATCHES}", *groups]
 
 
-def _unranked(mutated: Collection[str], ranking: pd.DataFrame) -> list[Block]:
+def _unranked(mutated: Collection[str] | None, ranking: pd.DataFrame) -> list[Block]:
+    if mutated is None:
+        return ["The patient was not sequenced, so no mutation was assessed."]
     genes = sorted(set(mutated) - set(ranking["gene"]))
     return (
         [Listing(f"Mutated genes that the run did not rank ({len(genes):,})", [", ".join(genes)])]

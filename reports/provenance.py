@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from drivergraph.model.item import Item
@@ -17,15 +17,16 @@ class Provenance:
 
     run: Item
     about_method: str
+    about_parameters: Mapping[str, str]
     inputs: Sequence[Item]
     annotations: Sequence[Item]
 
     @property
     def subtitle(self) -> str:
         made = str(self.run.properties["created"])[:10]
-        return (
-            f"Run '{self.run.name}' ({self.run.properties['method']}) of cohort '{self.run.cohort}', {made}."
-        )
+        method = self.run.properties["method"]
+        kind = "" if method == self.run.name else f" ({method})"
+        return f"From the run '{self.run.name}'{kind} of the cohort '{self.run.cohort}', stored on {made}."
 
     def plot_command(self, kind: str, *options: str) -> str:
         words = ["drivergraph", "plot", kind, str(self.run.cohort), "--run", self.run.name, *options]
@@ -41,10 +42,7 @@ class Provenance:
                 f"{key} = {json.dumps(value)}" for key, value in self.run.decoded("parameters").items()
             ]
             settings += [f"seed = {facts['seed']}"] if "seed" in facts else []
-            sentences = [
-                f"Genes were ranked with the method '{facts['method']}' of {own}.",
-                self.about_method,
-            ]
+            sentences = [f"Genes were ranked with the method '{facts['method']}' of {own}."]
             sentences += [f"The parameters were {_listed(settings)}."] if settings else []
             sentences.append(f"The libraries were {_listed([' '.join(pair) for pair in versions.items()])}.")
         data = [f"The inputs were {_listed([_described(item) for item in self.inputs])}."]
@@ -63,7 +61,9 @@ class Provenance:
             credits.append(
                 f"None was recorded for {_listed(list(dict.fromkeys(missing)))}; give one with load --credit."
             )
-        return [" ".join(filter(None, sentences)), " ".join(data), Listing("Data credits", credits)]
+        about = [self.about_method, *(f"{name}: {text}" for name, text in self.about_parameters.items())]
+        details = [Listing("The method and its parameters", about, folded=True)] if self.about_method else []
+        return [" ".join(sentences), " ".join(data), *details, Listing("Data credits", credits)]
 
     def accounts(self) -> list[Block]:
         """The run's and the cohort's are open, as they say who and what was left out."""

@@ -77,7 +77,7 @@ def _draw_parts(axes: Axes, ranked: pd.DataFrame, parts: list[str]) -> None:
             axes.barh(rows, values, 0.75, left=np.where(values < 0, left, right), color=colour, label=label)
             right, left = right + values.clip(min=0), left + values.clip(max=0)
     axes.axvline(0, color=BLACK, linewidth=0.6)
-    axes.scatter(ranked["score"], rows, 14, BLACK, "D", edgecolors="white", linewidths=0.5, zorder=3)
+    axes.scatter(ranked["score"], rows, 14, BLACK, marker="D", edgecolors="white", linewidths=0.5, zorder=3)
     axes.use_sticky_edges = False
     axes.margins(x=0.02)
 
