@@ -3,8 +3,8 @@
 import logging
 
 from drivergraph.choose import choose_patient, choose_run
-from drivergraph.cypher.results import top_calls, top_genes
-from drivergraph.model.errors import UsageError
+from drivergraph.cypher.results import copy_changes, top_calls, top_genes
+from drivergraph.model.errors import UsageError, examples
 from drivergraph.model.item import Item
 from drivergraph.model.rows import Rows
 from drivergraph.workspace import Workspace, reading
@@ -33,6 +33,8 @@ def drivers(
     patient = None if patient is None else choose_patient(db, cohort, patient)
     columns = _columns(stored, "call_columns", CALL_COLUMNS, evidence)
     table = top_calls(db, stored, columns, patient=patient, top=_checked(top), mutated=mutated)
+    for call, changed in copy_changes(db, cohort, patient).items() if patient else ():
+        log.info("Not scored, %s: %s.", call.replace("_", " "), examples(changed, 15))
     if not table.rows:
         log.info(
             "The %s ranks no %sgene for %s. Its account says why: drivergraph list run %s --cohort %s",

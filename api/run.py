@@ -61,8 +61,10 @@ def run(
     drop_runs: bool = False,
 ) -> Account:
     """Run a method on one cohort, or on each of several, and store the results under `name`."""
-    if not 0 <= seed < 2**32 or bootstrap < 0:
-        raise UsageError("--seed and --bootstrap cannot be negative, and a seed is below 2**32.")
+    if not 0 <= seed < 2**32:
+        raise UsageError(f"--seed is {seed}. Give a whole number from 0 to {2**32 - 1}.")
+    if bootstrap < 0 or bootstrap == 1:
+        raise UsageError(f"--bootstrap is {bootstrap}. Give 2 or more resamples, such as 100.")
     checked = get_method(method).settings(settings or {}).model_dump(mode="json")
     named = {"network": network, "known": known, "pathways": pathways, "personal_edges": personal_edges}
     request = _Request(method, checked, seed, bootstrap, name or method, named, replace, drop_runs)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from drivergraph.cypher import protocol
-from drivergraph.cypher.database import Database
+from drivergraph.cypher.database import Database, DatabaseDownError
 from drivergraph.cypher.schema import ensure_schema
 from drivergraph.model.errors import UsageError
 from drivergraph.server import settings
@@ -48,13 +48,23 @@ class Workspace:
     @property
     def db(self) -> Database:
         """The open connection. A local server that has died or was stopped is started again."""
-        if self.server and not (self._db and self._db.has_turn):
-            state = self.server.start()
-            if self._db is None or state.pid != self._server_pid:
-                advice = f"Run the command again. The server's logs are in {self.server.installation.logs}."
-                self._open(Database(state.bolt_uri, "neo4j", self.server.password, "neo4j", advice=advice))
-                self._server_pid = state.pid
-        return self._db or self._open(self._users_database())
+        if self._db and self._db.has_turn:
+            return self._db
+        if self.server is None:
+            return self._db or self._open(self._users_database())
+        try:
+            return self._local_database(self.server)
+        except DatabaseDownError:
+            # After a failed write to disk, Neo4j refuses all work until it is restarted.
+            self.server.stop()
+            return self._local_database(self.server)
+
+    def _local_database(self, server: LocalServer) -> Database:
+        state = server.start()
+        if self._db and not self._db.failed and state.pid == self._server_pid:
+            return self._db
+        self._server_pid = state.pid
+        return self._open(Database(state.bolt_uri, "neo4j", server.password, "neo4j", advice=server.advice))
 
     def _users_database(self) -> Database:
         # The address is not repeated in the message, as a wrong one may hold a password.
@@ -64,7 +74,9 @@ class Workspace:
                 "neo4j+s://HOST, and give the login in DRIVERGRAPH_NEO4J_USERNAME and DRIVERGRAPH_NEO4J_PASSWORD."
             )
         advice = "Check that it is up, and DRIVERGRAPH_NEO4J_URI, _USERNAME, _PASSWORD and _DATABASE."
-        return Database(self._uri or "", self._username, self._password, self._database, advice=advice)
+        return Database(
+            self._uri or "", self._username, self._password, self._database, advice=lambda: advice
+        )
 
     def _open(self, db: Database) -> Database:
         self.close()

@@ -1,6 +1,7 @@
 """The connection to Neo4j. Values travel as parameters, and failures come back as our own errors."""
 
-from collections.abc import Iterator, Mapping
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -19,12 +20,19 @@ _TAKE_LOCK = "MATCH (lock:DriverGraphLock) SET lock.held = true"
 _FENCE = "MATCH (schema:DriverGraphSchema) SET schema.writes = schema.writes + 1"
 
 
+class DatabaseDownError(ServerError):
+    """The server answers, but its database does not."""
+
+
 class Database:
     """`read` never changes the graph; `write` works only inside `turn`."""
 
-    def __init__(self, uri: str, user: str, password: str, name: str | None, *, advice: str) -> None:
+    def __init__(
+        self, uri: str, user: str, password: str, name: str | None, *, advice: Callable[[], str]
+    ) -> None:
         self.uri, self.user, self.password, self.name = uri, user, password, name
         self._advice = advice
+        self.failed = False
         self._lock: neo4j.Transaction | None = None
         self._driver = neo4j.GraphDatabase.driver(
             uri,
@@ -120,13 +128,13 @@ class Database:
             yield
         except exceptions.AuthError:
             raise ServerError(
-                f"Neo4j at {self.uri} refused the login of '{self.user}'. {self._advice}"
+                f"Neo4j at {self.uri} refused the login of '{self.user}'. {self._advice()}"
             ) from None
         except exceptions.Neo4jError as error:
             raise self._refusal(error) from None
         except exceptions.DriverError as error:
             cause = str(error).splitlines()[0].rstrip(":.")
-            raise ServerError(f"No connection to Neo4j at {self.uri}: {cause}. {self._advice}") from None
+            raise ServerError(f"No connection to Neo4j at {self.uri}: {cause}. {self._advice()}") from None
 
     def _refusal(self, error: exceptions.Neo4jError) -> DriverGraphError:
         code = error.code or ""
@@ -141,7 +149,15 @@ class Database:
                 "Neo4j ran out of memory. Give it more: for drivergraph's own server, "
                 "run 'drivergraph db stop' and set DRIVERGRAPH_MEMORY, as in 6G."
             )
-        return ServerError(f"Neo4j at {self.uri} failed: {error.message} {self._advice}")
+        self.failed = True
+        kind = (
+            DatabaseDownError
+            if code.endswith(("TransactionStartFailed", "DatabaseUnavailable"))
+            else ServerError
+        )
+        return kind(
+            f"Neo4j at {self.uri} failed: {textwrap.shorten(error.message or code, 200)}\n{self._advice()}"
+        )
 
 
 def _plain(value: Any) -> Any:

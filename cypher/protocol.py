@@ -20,7 +20,7 @@ from drivergraph.cypher import catalog
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.kinds import ANY_ITEM, LAYOUTS, PACKED, Part
 from drivergraph.model.errors import ConflictError, DriverGraphError, UsageError
-from drivergraph.model.item import Item, Kind
+from drivergraph.model.item import Item, Kind, spoken
 
 STAGED = "(staged) "
 LONGEST_NAME = 200
@@ -131,8 +131,7 @@ def store(
 
 def outcome(draft: Draft, stored: bool) -> str:
     """The last line of an account."""
-    cohort = draft.properties.get("cohort")
-    what = f"{draft.kind} '{draft.name}'" + (f" of cohort '{cohort}'" if cohort else "")
+    what = spoken(draft.kind, draft.name, draft.properties.get("cohort"))
     return f"Stored the {what}." if stored else f"The {what} is stored already. Nothing was changed."
 
 

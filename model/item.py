@@ -43,4 +43,15 @@ class Item:
         return dict(json.loads(self.properties.get(name, "{}")))
 
     def __str__(self) -> str:
-        return f"{self.kind} '{self.name}'" + (f" of cohort '{self.cohort}'" if self.cohort else "")
+        return spoken(self.kind, self.name, self.cohort)
+
+
+def spoken(kind: Kind, name: str, cohort: str | None) -> str:
+    noun = {
+        "genes": "gene table",
+        "gene-set": "gene set",
+        "pathways": "pathway collection",
+        "drugs": "drug collection",
+        "hotspots": "hotspot collection",
+    }
+    return f"{noun.get(kind, kind)} '{name}'" + (f" of cohort '{cohort}'" if cohort else "")

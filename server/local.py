@@ -23,6 +23,7 @@ LOOPBACK = "127.0.0.1"
 START_SECONDS = 300
 STOP_SECONDS = 120
 START_ATTEMPTS = 3
+NEARLY_FULL_BYTES = 20 * 2**20
 
 log = logging.getLogger("drivergraph")
 
@@ -54,6 +55,12 @@ class LocalServer:
     @property
     def password(self) -> str:
         return self.installation.password_file.read_text().strip()
+
+    def advice(self) -> str:
+        """What to do about a failure of the server."""
+        if psutil.disk_usage(str(self.home)).free < NEARLY_FULL_BYTES:
+            return f"The disk that holds {self.home} is full. Free some space and run the command again."
+        return f"Run the command again. The server's logs are in {self.installation.logs}."
 
     def running(self) -> State | None:
         """The state of the server, if it is up."""
@@ -104,8 +111,7 @@ class LocalServer:
             process = None
             if "already in use" not in self.installation.failure():
                 break
-        logs = self.installation.logs
-        raise ServerError(f"Neo4j did not start: {self.installation.failure()}\nIts logs are in {logs}.")
+        raise ServerError(f"Neo4j did not start: {self.installation.failure()}\n{self.advice()}")
 
     def _comes_up(self, process: psutil.Process, state: State) -> bool:
         # Its own sockets are asked, since a stranger who answers on the port must not be sent the password.

@@ -1,0 +1,24 @@
+import stat
+
+import small_graph
+from graphs import snapshot
+
+
+def test_backup_and_restore(graph, cli, tmp_path):
+    small_graph.load_inputs(graph)
+    small_graph.run(graph)
+    saved, file = snapshot(graph), tmp_path / "graph.dump"
+    cli("db", "backup", file)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert "--replace" in cli("db", "backup", file, code=1).err
+
+    graph.remove("network", "net", drop_runs=True)
+    changed = snapshot(graph)
+    assert "--replace" in cli("db", "restore", file, code=1).err
+    (tmp_path / "cut.dump").write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    assert "cannot be loaded" in cli("db", "restore", tmp_path / "cut.dump", "--replace", code=1).err
+    assert snapshot(graph) == changed
+
+    cli("db", "restore", file, "--replace")
+    assert snapshot(graph) == saved != changed
+    assert not (graph.home / "restoring").exists()
