@@ -1,8 +1,10 @@
 """Ranking new tumours against a finished run. Nothing is written."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+
+import pandas as pd
 
 from drivergraph.analytics.integrated.artefacts import germline_warning
 from drivergraph.analytics.integrated.events import coding_calls
@@ -18,8 +20,11 @@ from drivergraph.loaders.table import Source
 from drivergraph.model.errors import InputError, UsageError, examples
 from drivergraph.model.explanation import Scored
 from drivergraph.model.item import Item
+from drivergraph.model.profiles import Profiles
 from drivergraph.model.stopwatch import phase
 from drivergraph.workspace import Workspace, reading
+
+FEW_FOR_AN_EXOME = 0.2
 
 log = logging.getLogger("drivergraph")
 
@@ -59,17 +64,30 @@ def score(
         coding = coding_calls(profiles.mutations)
         model = with_genes(model, coding["gene"], weights)
         calls = mark_mutated(score_newcomers(profiles, model, weights), profiles)
-    notes = loaded.account.notes
-    notes += germline_warning(coding)
-    if len(inside := profiles.sequenced.intersection(list(catalog.members(db, cohort)))):
-        notes.append(
-            f"The cohort also has {examples(inside)}. A tumour in both counts as its own recurrence."
-        )
+    loaded.account.notes += [
+        *germline_warning(coding),
+        *_cautions(profiles, calls, catalog.members(db, cohort)),
+    ]
     with phase("pull"):
         explainer = Explainer(db, stored, model, profiles, calls, in_cohort=False)
         return Scored(
             [explainer.tumour(patient, genes, top) for patient in profiles.sequenced], loaded.account
         )
+
+
+def _cautions(profiles: Profiles, calls: pd.DataFrame, members: Iterable[str]) -> list[str]:
+    notes = []
+    if len(inside := profiles.sequenced.intersection(list(members))):
+        notes.append(
+            f"The cohort also has {examples(inside)}. A tumour in both counts as its own recurrence."
+        )
+    burden = calls.groupby("patient")["burden"].median().drop(list(profiles.panel_of), errors="ignore")
+    if len(sparse := burden.index[burden < FEW_FOR_AN_EXOME]):
+        notes.append(
+            f"Warning: {examples(sparse)} had far fewer calls than the cohort's tumours, which raises probabilities. "
+            "If a panel was sequenced, give its genes with --panel FILE; if the calls are a selection, give them all."
+        )
+    return notes
 
 
 def _integrated_run(db: Database, cohort: str, name: str | None) -> Item:

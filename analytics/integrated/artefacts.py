@@ -13,6 +13,7 @@ COMMON_VOTES, COMMON_SHARE = 3, 0.01
 # A tumour carries a few true hotspots. One with this many common alleles got them some other way.
 TOO_MANY_COMMON = 5
 # Inherited variants sit at allele fractions of a half or one; somatic ones are diluted by normal cells.
+HETEROZYGOUS, HOMOZYGOUS = (0.4, 0.6), 0.9
 GERMLINE_CALLS, GERMLINE_SHARE = 30, 0.75
 
 
@@ -39,13 +40,16 @@ def travelling_together(calls: pd.DataFrame, patients: int) -> pd.Series:
     crowded = common.groupby("tumour")["row"].transform("nunique") >= TOO_MANY_COMMON
     by_allele = (crowded * common["weight"]).groupby(allele[common.index])
     suspect = by_allele.transform("sum") > votes[common.index] / 2
+    if common.loc[crowded, "tumour"].nunique() > patients / 2:
+        # Where nearly everyone is crowded, as without matched normals, true hotspots show by being diluted.
+        suspect &= ~(common["vaf"].groupby(allele[common.index]).transform("median") < HETEROZYGOUS[0])
     return by_allele.transform("size")[suspect].reindex(calls.index, fill_value=1)
 
 
 def germline_warning(calls: pd.DataFrame) -> list[str]:
     """Name the patients most of whose calls have the allele fraction of an inherited variant."""
     measured = calls.loc[calls["vaf"].notna(), ["patient", "vaf"]]
-    inherited = measured["vaf"].between(0.4, 0.6) | (measured["vaf"] > 0.9)
+    inherited = measured["vaf"].between(*HETEROZYGOUS) | (measured["vaf"] > HOMOZYGOUS)
     shares = inherited.groupby(measured["patient"]).agg(["mean", "size"])
     patients = shares.index[(shares["size"] >= GERMLINE_CALLS) & (shares["mean"] >= GERMLINE_SHARE)]
     if patients.empty:

@@ -35,8 +35,11 @@ def fit_cohort(
         fitted = fit_background(counts.calls, counts.exposure, bases, predictors, passenger)
         by_site = calls.loc[placed, ["row", "site", "weight"]].groupby(["row", "site"], as_index=False)
         sites = by_site["weight"].agg(carriers="size", weight="sum")
-        sites["elsewhere"], at_hotspots = recurrence.elsewhere(sites, codons)
-        verdict = Verdict(counts, fitted, prior, recurrence.gene_log_factor(sites, codons), at_hotspots)
+        shape = recurrence.site_shape(sites, codons, passenger)
+        sites["elsewhere"], at_hotspots = recurrence.elsewhere(sites, codons, shape)
+        verdict = Verdict(
+            counts, fitted, prior, recurrence.gene_log_factor(sites, codons, shape), at_hotspots
+        )
         chance, prior = verdict.chance, verdict.learned_prior()
 
     observed = events.tally(calls, "row", len(bases)).astype(np.int64)
@@ -48,7 +51,7 @@ def fit_cohort(
     )
     sites = sites.assign(gene=length.index[sites["row"]]).drop(columns="row")
     shared = calls[calls["sharing"] > 1].groupby(["gene", "channel", "site"], as_index=False)["sharing"].max()
-    return CohortModel(genes, sites, shared, typical), calls
+    return CohortModel(genes, sites, shared, typical, shape), calls
 
 
 def _with_artefacts(calls: pd.DataFrame, coverage: events.Coverage, bases: Floats) -> pd.DataFrame:

@@ -19,9 +19,10 @@ class CohortModel:
     sites: pd.DataFrame
     artefacts: pd.DataFrame
     typical: Floats
+    site_shape: float
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        typical = pd.DataFrame({"channel": CHANNELS, "calls": self.typical})
+        typical = pd.DataFrame({"channel": CHANNELS, "calls": self.typical, "site_shape": self.site_shape})
         return {
             "genes": self.genes.reset_index(),
             "sites": self.sites,
@@ -32,4 +33,6 @@ class CohortModel:
     @classmethod
     def from_tables(cls, tables: Mapping[str, pd.DataFrame]) -> "CohortModel":
         genes, typical = tables["genes"].set_index("gene"), tables["typical"]["calls"].to_numpy()
-        return cls(genes, tables["sites"], tables["artefacts"], typical)
+        return cls(
+            genes, tables["sites"], tables["artefacts"], typical, float(tables["typical"]["site_shape"][0])
+        )

@@ -5,6 +5,7 @@ import pandas as pd
 from drivergraph.analytics.integrated.artefacts import germline_warning
 from drivergraph.analytics.integrated.events import SILENT
 from drivergraph.analytics.integrated.evidence import Evidence
+from drivergraph.analytics.integrated.recurrence import SITE_SHAPE
 from drivergraph.model.errors import examples
 from drivergraph.model.inputs import Inputs
 
@@ -61,6 +62,11 @@ def _cautions(evidence: Evidence) -> list[str]:
         notes.append(
             f"Hypermutated tumours ({HYPERMUTATED_FOLD} times the median burden or more): {heavy:,}. "
             "They are ranked, and count for less as evidence."
+        )
+    if evidence.model.site_shape < SITE_SHAPE:
+        notes.append(
+            "Warning: passengers share residues far more often than is usual, so recurrence was trusted less. "
+            "Check the calls for artefacts and germline variants."
         )
     suspect = calls[calls["suspect"]]
     if len(suspect):

@@ -93,7 +93,10 @@ def score_calls(
     hot = np.zeros(len(calls))
     shared = others > 0
     hot[shared] = hotspot_chance(
-        (votes + own)[shared], (votes + own + elsewhere)[shared], gene["codons"].to_numpy()[shared]
+        (votes + own)[shared],
+        (votes + own + elsewhere)[shared],
+        gene["codons"].to_numpy()[shared],
+        model.site_shape,
     )
     excess, by_chance = of_channel("excess"), of_channel("rate") * calls["burden"].to_numpy()
     probability = of_channel("chance", truncating=True) * (

@@ -162,6 +162,14 @@ def test_no_confident_driver_is_an_answer(cli, new_maf, classes):
     assert "No confident driver" in cli("score", "sim", "--mutations", new_maf, "--explain").out
 
 
+def test_a_handful_of_calls_is_warned_of(graph, new_maf):
+    maf = pd.read_csv(new_maf, sep="\t")
+    assert "--panel" in str(
+        score(graph, "sim", mutations=maf[maf["Hugo_Symbol"] == ONCOGENE], genes=[]).account
+    )
+    assert "--panel" not in str(score(graph, "sim", mutations=maf, genes=[]).account)
+
+
 def test_only_an_integrated_run_scores(graph, new_maf):
     with pytest.raises(UsageError, match="not made by integrated"):
         score(graph, "sim", mutations=new_maf, run="lpdriver")

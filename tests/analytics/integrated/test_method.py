@@ -208,6 +208,16 @@ def test_alleles_that_travel_together_are_a_warning_and_a_lone_one_is_a_driver()
     assert any("recur together" in note for note in found.notes)
 
 
+def test_inherited_variants_in_everyone_hide_no_true_hotspot():
+    inherited, random = PASSENGERS[900:940], np.random.default_rng(0)
+    rows = [
+        (patient, gene, "missense", 30) for gene in inherited for patient in PATIENTS if random.random() < 0.3
+    ]
+    found = INTEGRATED.run(inputs_with(mutations=pd.concat([MUTATIONS, mutations_of(*rows).assign(vaf=0.5)])))
+    assert not listed(found) & set(inherited)
+    assert_finds_the_drivers(found)
+
+
 def test_germline_allele_fractions_are_warned_of(ranking):
     patient = MUTATIONS["patient"].value_counts().index[0]
     vaf = MUTATIONS["vaf"].mask(MUTATIONS["patient"] == patient, np.resize([0.48, 0.53, 1.0], len(MUTATIONS)))

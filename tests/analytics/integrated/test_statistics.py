@@ -25,14 +25,26 @@ def test_the_negative_binomial_is_scipys():
 def test_a_sites_factor_is_a_ratio_of_beta_binomials():
     here, shape = np.arange(13.0), recurrence.SITE_SHAPE
     expected = stats.betabinom.logpmf(here, 12, 1, 2) - stats.betabinom.logpmf(here, 12, shape, shape * 299)
-    assert recurrence.site_log_factor(here, np.full(13, 12.0), np.full(13, 300.0)) == pytest.approx(expected)
+    assert recurrence.site_log_factor(here, np.full(13, 12.0), np.full(13, 300.0), shape) == pytest.approx(
+        expected
+    )
 
 
 def test_one_mutation_says_nothing_of_hotspots_and_a_pile_says_much():
     sites = pd.DataFrame({"row": [0, 1, *[2] * 8], "weight": [1.0, 8.0, *[1.0] * 8]})
-    lone, piled, scattered, unmutated = recurrence.gene_log_factor(sites, np.full(4, 400.0))
+    lone, piled, scattered, unmutated = recurrence.gene_log_factor(sites, np.full(4, 400.0), 0.2)
     assert (lone, unmutated) == pytest.approx((0, 0), abs=1e-9)
     assert scattered < 0 < 15 < piled
+
+
+@pytest.mark.parametrize(("true", "fitted"), [(5, recurrence.SITE_SHAPE), (0.05, 0.05)])
+def test_the_site_shape_is_lowered_only_for_very_uneven_sites(true, fitted):
+    random = np.random.default_rng(0)
+    carriers = random.poisson(0.02 * random.gamma(true, 1 / true, (5000, 500)))
+    sites = pd.DataFrame({"row": carriers.nonzero()[0], "carriers": carriers[carriers > 0]})
+    assert recurrence.site_shape(sites, np.full(5000, 500.0), np.ones(5000)) == pytest.approx(
+        fitted, rel=0.25
+    )
 
 
 def test_a_bayes_factor_averages_one_under_the_background():
