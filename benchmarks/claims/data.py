@@ -35,7 +35,7 @@ GENE_SETS = {
     "IntOGen": "intogen_2023-05-31.tsv.gz",
     "NCG 7": "ncg7.tsv.gz",
 }
-PATHWAYS = {"KEGG": "kegg_r101", "GO": "go_bp_2021", "Reactome": "reactome"}
+PATHWAYS = {"KEGG": "kegg_r101", "GO": "go_bp_2021"}
 
 
 def kept(function):

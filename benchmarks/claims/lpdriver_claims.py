@@ -1,5 +1,6 @@
 """Each claim of the LPDriver paper beside its measurement."""
 
+import numpy as np
 import pandas as pd
 
 from claims import lpdriver_runs as runs
@@ -59,7 +60,7 @@ def _comparison(data):
         }
         for name, row in three.sort_values("f", ascending=False).iterrows()
     ]
-    text = """Means over the three cohorts and, for the lists published with WMDS.net, over all of the paper's
+    text = """Means over the three cohorts (SCS lacks BRCA) and, for the lists published with WMDS.net, over all of the paper's
         twelve that each has. The paper leaves out WMDS.net, DrGap, MSEA and iPAC, and its tenth rival, SSN,
         has no published list."""
     return [claim], ["### Cohort lists", paragraph(text), table(rows)]
@@ -97,9 +98,14 @@ def _by_cohort(swept, key):
 def _alpha(data):
     swept = pd.concat([runs.by_alpha(data, cohort) for cohort in COHORTS], ignore_index=True)
     best = swept.loc[swept.groupby("cohort")["f"].idxmax()].set_index("cohort")
+    spread = swept.groupby("cohort")["f"].agg(np.ptp)
     claim = Claim(
         f"The best alpha is {figures(BEST_ALPHA, 'g')}",
-        figures(best["alpha"], "g"),
+        ", ".join(
+            f"{cohort} {alpha:g}" if spread[cohort] else f"{cohort} all the same"
+            for cohort, alpha in best["alpha"].items()
+        )
+        + f"; alpha moves F by at most {spread.max():.3f}",
         f"the best baseline is ahead at {(swept['f_baseline'] > swept['f']).sum()} of {len(swept)} points",
         held(best["alpha"].isin([0.4, 0.5, 0.6])),
     )
@@ -149,7 +155,8 @@ def _networks(data):
     sizes = (
         f"{name} {len(data.network(name).genes):,} and {len(data.network(name).edges):,}" for name in NETWORKS
     )
-    text = f"""Means over {" and ".join(SMALL_COHORTS)}, with our own `pnc` and `wmds`. Genes and edges:
+    text = f"""Means over {" and ".join(SMALL_COHORTS)}, with our own `pnc` and `wmds`, whose lists also
+        hold the genes found in over 80% of patients. Genes and edges:
         {"; ".join(sizes)}. HumanNet is the best tenth of version 1, and STRING is PRODIGY's copy of 10.5."""
     return claims, ["### Networks", paragraph(text), table(_sized_rows(means, ["Network", "Method"]))]
 
@@ -163,7 +170,7 @@ def _ablation(data):
         Claim(
             "Matching is the best selector, without and with propagation",
             f"{best[False]} and {best[True]}; at equal size {equal[False].idxmax()} and {equal[True].idxmax()}",
-            f"ahead in {(means['f_baseline'] > means['f']).sum()} of {len(means)} settings",
+            f"the best baseline is ahead in {(means['f_baseline'] > means['f']).sum()} of {len(means)} settings",
             held(best == "matching"),
         ),
         Claim(
@@ -182,7 +189,7 @@ def _reference_size(data):
     f, baseline = (swept.groupby("reference_fraction")[name].mean() for name in ("f", "f_baseline"))
     claim = Claim(
         "Mean F barely changes (taken as under 0.02) with as few as 10% of the tumours as reference",
-        f"{f.min():.3f} to {f.max():.3f}",
+        ", ".join(f"{value:.3f} with {fraction:.0%}" for fraction, value in f.items()),
         f"{baseline.min():.3f} to {baseline.max():.3f}",
         held(f.max() - f.min() < 0.02),
     )
@@ -196,7 +203,7 @@ def _rare(data):
     claim = Claim(
         "GSK3B, SP1 and XRCC6 are rare drivers in BRCA",
         f"found: {', '.join(named[named.isin(found)]) or 'none'}",
-        f"so are {len(found):,} of the network's {possible:,} rarely mutated genes",
+        f"it finds {len(found):,} of the network's {possible:,} rarely mutated genes",
         held(named.isin(found)),
     )
     return [claim], []
@@ -207,9 +214,9 @@ def _novel(data):
     ours = set(runs.lpdriver_ranking(data, "BRCA").genes["gene"].head(100)) - truth
     hubs, background = set(_hubs(data, 100)) - truth, set(data.network("CPDB").genes) - truth
 
-    def fdr(genes, collection, name):
-        found = enrichment(genes, data.pathways(collection), background)
-        return min([1.0, *found.loc[found["pathway"].str.lower().str.startswith(name.lower()), "fdr"]])
+    def fdr(genes):
+        found = enrichment(genes, data.pathways("KEGG"), background)
+        return min([1.0, *found.loc[found["pathway"].str.startswith("Viral carcinogenesis"), "fdr"]])
 
     claims = [
         Claim(
@@ -219,14 +226,16 @@ def _novel(data):
             held(abs(len(ours) - 42) <= 10),
         ),
         Claim(
-            "Most of those are in the Genetic Association Database", "it was not at hand", "", "not tested"
+            "Those are rich in KEGG's viral carcinogenesis (FDR 6.3e-09)",
+            f"FDR {fdr(ours):.2g}",
+            f"degree {fdr(hubs):.2g}",
+            held(fdr(ours) < 0.05),
+        ),
+        Claim(
+            "They are also rich in GO's viral process, and most are in the Genetic Association Database",
+            "our copy of GO lacks that term, and the database was not at hand",
+            "",
+            "not tested",
         ),
     ]
-    for collection, name, stated in [
-        ("KEGG", "viral carcinogenesis", "6.3e-09"),
-        ("GO", "viral process", "2.1e-05"),
-    ]:
-        own, plain = fdr(ours, collection, name), fdr(hubs, collection, name)
-        claim = f"They are rich in {collection}'s {name} (FDR {stated})"
-        claims.append(Claim(claim, f"FDR {own:.2g}", f"degree {plain:.2g}", held(own < 0.05)))
     return claims, []
