@@ -130,8 +130,12 @@ def fetch_study(
         return load.load_cohort(workspace, folder, name=name or study, panels=paths, **options)
 
 
+def _cache() -> Path:
+    return settings.cache_folder() / "data"
+
+
 def _provide(wanted: Sequence[Download], command: str) -> list[Cached]:
-    folder = settings.cache_folder() / "data"
+    folder = _cache()
     try:
         return [downloads.provide(download, folder) for download in wanted]
     except InputError as error:

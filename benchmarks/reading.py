@@ -36,14 +36,15 @@ import sys, timeit, pymaftools
 print(min(timeit.repeat(lambda: pymaftools.MAF.read_maf(sys.argv[1]), number=1, repeat=2)))
 """
 STRING_LOAD = """
-import resource, sys, time
+import sys, time
 from drivergraph.loaders.genes import read_gene_table
 from drivergraph.loaders.names import Resolver
 from drivergraph.loaders.networks import read_network
 resolver = Resolver(read_gene_table(sys.argv[1], Resolver(None)).data)
 start = time.perf_counter()
 edges = len(read_network(sys.argv[2], resolver, min_score=float(sys.argv[3]) or None).data.edges)
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+status = dict(line.split(":") for line in open("/proc/self/status"))
+peak = int(status["VmHWM"].split()[0]) * 1024  # ru_maxrss would include the parent
 print(edges, time.perf_counter() - start, peak / 1e9)
 """
 
@@ -80,7 +81,9 @@ def compare(kind: str, path: Path, label: str, resolver: Resolver) -> float:
         whole,
     )
     fastest = min(plain)
-    print(f"| {label} | {fastest:.3f} | {read:.3f} | {read / fastest:.2f} | {load:.3f} | {load / fastest:.2f} |")
+    print(
+        f"| {label} | {fastest:.3f} | {read:.3f} | {read / fastest:.2f} | {load:.3f} | {load / fastest:.2f} |"
+    )
     return load
 
 
@@ -88,7 +91,9 @@ def write_mafs(source: Path, folder: Path) -> dict[str, Path]:
     """Plain copies that pymaftools can read too. GDC's MAFs have over 100 columns; the shared ones were cut."""
     maf = pd.read_csv(source, sep="\t", dtype="str")
     maf["Tumor_Seq_Allele1"] = maf["Reference_Allele"]
-    others = pd.DataFrame({f"Annotation_{n}": maf.iloc[:, n % maf.shape[1]] for n in range(120 - maf.shape[1])})
+    others = pd.DataFrame(
+        {f"Annotation_{n}": maf.iloc[:, n % maf.shape[1]] for n in range(120 - maf.shape[1])}
+    )
     paths = {}
     for table in (maf, maf.join(others)):
         path = paths[f"MAF, LUAD, {table.shape[1]} columns"] = folder / f"{table.shape[1]}.maf"
@@ -106,16 +111,22 @@ def write_string(symbols: pd.Series, folder: Path) -> Path:
     scores = np.tile(np.minimum(150 + rng.exponential(160, ends.shape[1]), 999).astype(int), 2)
     first, second = np.concatenate([ends, ends[::-1]], axis=1)
     order = np.argsort(first, kind="stable")
-    links = pa.table([ids.take(first[order]), ids.take(second[order]), scores[order]], names=["a", "b", "score"])
+    links = pa.table(
+        [ids.take(first[order]), ids.take(second[order]), scores[order]], names=["a", "b", "score"]
+    )
     path = folder / "9606.protein.links.txt.gz"
     with pa.output_stream(str(path)) as stream:
         stream.write(b"protein1 protein2 combined_score\n")
-        pyarrow.csv.write_csv(links, stream, pyarrow.csv.WriteOptions(False, delimiter=" ", quoting_style="none"))
+        pyarrow.csv.write_csv(
+            links, stream, pyarrow.csv.WriteOptions(include_header=False, delimiter=" ", quoting_style="none")
+        )
     return path
 
 
 def output_of(python: str, script: str, *arguments: object) -> list[float]:
-    done = subprocess.run([python, "-c", script, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True)
+    done = subprocess.run(
+        [python, "-c", script, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True
+    )
     return [float(word) for word in done.stdout.splitlines()[-1].split()]
 
 
@@ -129,7 +140,9 @@ def main() -> None:
     resolver = Resolver(names)  # type: ignore[arg-type]
     with tempfile.TemporaryDirectory() as scratch:
         mafs = write_mafs(data / "cohorts/LUAD/mutations.maf.gz", Path(scratch))
-        print("| File | pandas (s) | Table (s) | Ratio | Whole reader (s) | Ratio |\n|---|---|---|---|---|---|")
+        print(
+            "| File | pandas (s) | Table (s) | Ratio | Whole reader (s) | Ratio |\n|---|---|---|---|---|---|"
+        )
         loads = {label: compare("mutations", path, label, resolver) for label, path in mafs.items()}
         compare("mutations", data / "cohorts/LUAD/mutations.maf.gz", "MAF, LUAD, gzip", resolver)
         compare("expression", data / "cohorts/LUAD/expression.tsv.gz", "Expression, LUAD", resolver)
@@ -143,7 +156,9 @@ def main() -> None:
         start = time.perf_counter()
         pd.read_csv(links, sep=" ", engine="pyarrow")
         plain = time.perf_counter() - start
-        print(f"\n| Simulated STRING, {STRING_LINES:,} lines | Edges | pandas (s) | Whole reader (s) | Peak (GB) |")
+        print(
+            f"\n| Simulated STRING, {STRING_LINES:,} lines | Edges | pandas (s) | Whole reader (s) | Peak (GB) |"
+        )
         print("|---|---|---|---|---|")
         for label, min_score in (("--min-score 0.7", 0.7), ("every edge", 0)):
             edges, seconds, peak = output_of(sys.executable, STRING_LOAD, hgnc, links, min_score)

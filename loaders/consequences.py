@@ -72,7 +72,7 @@ def short_changes(changes: pd.Series) -> pd.Series:
         short = changes[long].str.replace(r"^.*p\.|[()]", "", regex=True).str.replace("%3D", "=")
         for three, one in _ONE_LETTER.items():
             short = short.str.replace(three, one)
-        changes = changes.mask(long, short)
+        changes[long.to_numpy()] = short.array
     return changes.where(changes.str.contains(r"^[A-Za-z*?-]*\d"))
 
 
@@ -80,6 +80,6 @@ def residues(changes: pd.Series) -> NDArray[np.float64]:
     """The first position that each short change names. An exon, as in e12-1, is not one."""
     digits = changes.str.strip(string.ascii_letters + "*?=-").mask(changes.str.startswith("e"))
     several = digits.notna() & ~digits.str.isdecimal()
-    digits[several] = digits[several].str.replace(r"^\D*(\d+).*$", r"\1", regex=True)
+    digits[several.to_numpy()] = digits[several].str.replace(r"^\D*(\d+).*$", r"\1", regex=True).array
     numbers = to_numbers(digits)[0]
     return np.where((numbers > 0) & (numbers < _LONGEST_PROTEIN), numbers, np.nan)

@@ -154,7 +154,7 @@ def _sheets(path: Path) -> list[Text]:
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
-                sheet: book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+                sheet: book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
                 for sheet in book.sheet_names
             }
     except CalamineError as error:

@@ -34,6 +34,7 @@ _DETAILS = {
             "aa_change",
         ),
     ),
+    "residue": ("Protein_position", "residue"),
     "chromosome": ("Chromosome", "chrom", "chr"),
     "position": ("Start_Position", "chromosome_start", "start", "pos", "position"),
     "ref": ("Reference_Allele", "reference_genome_allele", "ref", "reference"),

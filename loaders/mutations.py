@@ -105,6 +105,7 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet) -> tuple[Ta
         prepare_annovar(table)
     if table.format == PAIRS.name and not any(header.names):
         _put_genes_second(table, reading)
+    named = list(table["sample"].dropna().unique()) if "mutated" in table else []
     for role, reason in (
         ("default", "from a model's further sequencing runs"),
         ("mutated", "marked as not mutated"),
@@ -113,7 +114,7 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet) -> tuple[Ta
             where_distinct(table[role], lambda flag: flag.str.lower().isin(_DENIALS)), reason, "sample"
         )
     lists = (re.match(_LISTS_SAMPLES, line) for line in table.comments)
-    listed = [sample for found in lists if found for sample in re.findall(r'[^\s,"]+', found[1])]
+    listed = named + [sample for found in lists if found for sample in re.findall(r'[^\s,"]+', found[1])]
     if "sample" not in table:
         listed = [_only_sample(grid, sheet)]
         table.rows["sample"] = listed[0]

@@ -42,7 +42,13 @@ REACTOME_FI = Layout(
     varied=["score"],
 )
 CPDB = Layout(
-    "CPDB", {"gene_a": ("interaction_participants__genename", "interaction_participants")}, _SCORE, ["score"]
+    "CPDB",
+    {
+        "gene_a": ("interaction_participants__genename", "interaction_participants"),
+        "from": ("source_databases",),
+    },
+    _SCORE,
+    ["score"],
 )
 SIF = Layout(
     "SIF", {"gene_a": ("PARTICIPANT_A",), "gene_b": ("PARTICIPANT_B",), "type": ("INTERACTION_TYPE",)}
@@ -97,7 +103,11 @@ def guess_layout(grid: Grid, resolver: Resolver) -> Header | None:
     has_header = (
         any(is_text(cell) for cell in first.cells[2:])
         or (all(map(is_number, last[:2])) and not any(map(is_number, first.cells[:2])))
-        or (known[1].all() and all(re.fullmatch(_COLUMN_NAME, cell) for cell in first.cells[:2]))
+        or (
+            known[1].all()
+            and not known[0].any()
+            and all(re.fullmatch(_COLUMN_NAME, cell) for cell in first.cells[:2])
+        )
         or first.cells[:2] in (["V1", "V2"], ["bait", "prey"], ["Bait", "Prey"])
     )
     return Header(EDGES, first.line - (not has_header), [""] * width, places)

@@ -163,13 +163,17 @@ class Table:
 
 
 def find_header(grid: Grid, layouts: Iterable[Layout], columns: Columns) -> Header | None:
-    """The first row that names every required column of one of the layouts."""
+    """The first row that names every required column of a layout, with only titles and comments above it."""
     layouts = list(layouts)
     # Comments come last: cBioPortal's hold display names, which resemble the header's.
+    body = grid.body
     for row in sorted(grid.top, key=lambda row: row.is_comment):
-        if row.filled == 1 and row.line < next(iter(grid.body), row).line:
+        if row.filled == 1 and row.line < next(iter(body), row).line:
             continue
-        keys = [key(cell) for cell in row.cells]
+        # GENEA and GENEB are what people call invented genes, not columns.
+        keys = [key(cell) for cell in row.cells if cell not in ("GENEA", "GENEB")]
+        if any(1 < row.filled <= above.filled for above in body if above.line < row.line):
+            continue
         for layout in layouts:
             wanted = layout.required.items()
             if all(_place(keys, [columns.get(role), *names]) is not None for role, names in wanted):

@@ -69,6 +69,9 @@ def standardise(table: Table) -> None:
     if "other_allele" in table:
         # Some MAFs put the variant allele first.
         alt = as_text(alt).mask(alt.isna() | (as_text(alt) == as_text(ref)), as_text(other))
+    residue = residues(changes)
+    if "residue" in table:
+        residue = np.where(np.isnan(residue), residues(as_text(table["residue"])), residue)
     depth, vaf = _read_support(table)
     table.rows = pd.DataFrame(
         {
@@ -76,7 +79,7 @@ def standardise(table: Table) -> None:
             "gene": table["gene"],
             "consequence": as_text(_consequences(table, changes)),
             "protein_change": changes,
-            "residue": residues(changes),
+            "residue": residue,
             "chromosome": each_distinct(table["chromosome"], _chromosome),
             "position": _positions(table),
             "ref": as_text(ref),

@@ -24,7 +24,10 @@ def calls(tmp_path):
 
 
 def test_a_clinical_row_does_not_mean_sequenced_but_a_list_does(file, calls):
-    files = {"mutations": calls("GENEA S1", "GENEA S2"), "clinical": file("c.tsv", "patient", "S1", "S2", "S3", "S4")}
+    files = {
+        "mutations": calls("GENEA S1", "GENEA S2"),
+        "clinical": file("c.tsv", "patient", "S1", "S2", "S3", "S4"),
+    }
     assert cohort(**files).data.profiles().frequency["GENEA"] == 1
     loaded = cohort(**files, sequenced=file("list.txt", "S1", "S2", "S3", "S4"))
     assert loaded.data.profiles().frequency["GENEA"] == 0.5
@@ -33,7 +36,9 @@ def test_a_clinical_row_does_not_mean_sequenced_but_a_list_does(file, calls):
         cohort(**files, sequenced=file("list.txt", "X1"))
 
 
-@pytest.mark.parametrize(("called", "listed"), [(f"{ONE}-01A-11D", ONE), (ONE, f"{ONE}-01"), (f"{ONE}-01A-11D", f"{ONE}-01B")])
+@pytest.mark.parametrize(
+    ("called", "listed"), [(f"{ONE}-01A-11D", ONE), (ONE, f"{ONE}-01"), (f"{ONE}-01A-11D", f"{ONE}-01B")]
+)
 def test_a_listed_barcode_of_another_length_is_the_same_sample(file, calls, called, listed):
     data = cohort(mutations=calls(f"GENEA {called}"), sequenced=file("list.txt", listed, TWO)).data
     assert (len(data.samples), data.profiles().frequency["GENEA"]) == (2, 0.5)
@@ -41,7 +46,9 @@ def test_a_listed_barcode_of_another_length_is_the_same_sample(file, calls, call
 
 def test_barcodes_give_patient_and_kind_and_the_primary_is_analysed(file, calls):
     loaded = cohort(
-        mutations=calls(f"GENEA {ONE}-06A", f"GENEB {ONE}-01A-11D", f"GENEC {ONE}-01A-12W", f"GENED {TWO}-10A"),
+        mutations=calls(
+            f"GENEA {ONE}-06A", f"GENEB {ONE}-01A-11D", f"GENEC {ONE}-01A-12W", f"GENED {TWO}-10A"
+        ),
         expression=file("e.tsv", "gene TCGA.ZZ.0001.01A tcga-zz-0003-11a", "GENEA 1 2"),
     )
     assert rows(loaded.data.samples, "id", "patient", "kind") == [
@@ -51,7 +58,12 @@ def test_barcodes_give_patient_and_kind_and_the_primary_is_analysed(file, calls)
     ]
     profiles = loaded.data.profiles()
     assert (list(profiles.mutated["gene"]), list(profiles.expression.values)) == (["GENEB", "GENEC"], [ONE])
-    for note in ("several tumour samples", "several aliquots", "1 from a normal sample", "1 with a tumour sample"):
+    for note in (
+        "several tumour samples",
+        "several aliquots",
+        "1 from a normal sample",
+        "1 with a tumour sample",
+    ):
         assert note in str(loaded.account)
 
 
@@ -63,7 +75,10 @@ def test_ids_respelled_by_r_are_matched_only_where_unambiguous(file, calls):
 
 
 def test_files_without_a_shared_patient_need_a_sheet(file, calls):
-    files = {"mutations": calls("GENEA DNA_1", "GENEA DNA_2"), "expression": file("e.tsv", "gene RNA_1 RNA_N", "GENEA 1 2")}
+    files = {
+        "mutations": calls("GENEA DNA_1", "GENEA DNA_2"),
+        "expression": file("e.tsv", "gene RNA_1 RNA_N", "GENEA 1 2"),
+    }
     with pytest.raises(InputError, match=r"(?s)mutations: DNA_1.*expression: RNA_1.*--samples SHEET"):
         cohort(**files)
     sheet = file("s.tsv", "sample patient kind", "DNA_1 P1 tumor", "RNA_1 P1 Primary", "RNA_N P1 Normal")
@@ -76,7 +91,10 @@ def test_files_without_a_shared_patient_need_a_sheet(file, calls):
 
 @pytest.mark.parametrize(
     ("lines", "message"),
-    [(["S1 P1 blood"], "line 2: the kind 'blood'"), (["S1 P1 tumour", "S1 P2 tumour"], "line 3: the sample S1 is listed again")],
+    [
+        (["S1 P1 blood"], "line 2: the kind 'blood'"),
+        (["S1 P1 tumour", "S1 P2 tumour"], "line 3: the sample S1 is listed again"),
+    ],
 )
 def test_an_unclear_sheet_is_refused(file, calls, lines, message):
     with pytest.raises(InputError, match=message):
@@ -103,7 +121,14 @@ def test_clinical_columns_are_typed_and_never_overwrite_a_key(file):
     )
     loaded = cohort(clinical=path)
     clinical = loaded.data.clinical
-    assert clinical.loc["P1"].to_dict() == {"age": 61, "days": 1.5, "smoker": True, "zip": "01234", "clinical_name": "Ann", "stage": "I"}
+    assert clinical.loc["P1"].to_dict() == {
+        "age": 61,
+        "days": 1.5,
+        "smoker": True,
+        "zip": "01234",
+        "clinical_name": "Ann",
+        "stage": "I",
+    }
     assert clinical.loc["P2"].dropna().to_dict() == {"smoker": False, "zip": "99"}
     assert "disagree, the value is left missing: stage" in str(loaded.account)
 
@@ -131,7 +156,9 @@ def test_panel_data_without_its_panel_is_noticed(file, calls):
 
 
 def test_extreme_burden_is_named(calls):
-    assert "median burden (1): S3 (11)" in str(cohort(mutations=calls("GENEA S1", "GENEA S2", *["GENEA S3"] * 11)).account)
+    assert "median burden (1): S3 (11)" in str(
+        cohort(mutations=calls("GENEA S1", "GENEA S2", *["GENEA S3"] * 11)).account
+    )
 
 
 def test_a_folder_is_read_by_file_names(file, calls, tmp_path):
@@ -187,7 +214,10 @@ def test_links_and_bombs_in_an_archive(tmp_path):
 
 def test_appending_gives_what_loading_at_once_does_and_repeating_it_changes_nothing(file, calls):
     first, second = "GENEA A-1 Silent 1 5 C T _", "GENEB B-2 Splice_Site 2 9 C T _"
-    more = {"expression": file("e.tsv", "gene A.1 B.2", "GENEA 1 2"), "clinical": file("c.tsv", "patient age", "A-1 60")}
+    more = {
+        "expression": file("e.tsv", "gene A.1 B.2", "GENEA 1 2"),
+        "clinical": file("c.tsv", "patient age", "A-1 60"),
+    }
     whole = cohort(mutations=calls(first, second), **more).data
     grown = cohort(mutations=calls(second)).data
     grown = cohort(mutations=calls(first), base=grown).data
@@ -206,7 +236,9 @@ def test_appending_gives_what_loading_at_once_does_and_repeating_it_changes_noth
 )
 def test_appending_never_overwrites(file, calls, kind, lines):
     base = cohort(
-        mutations=calls("GENEA S1"), expression=file("e.tsv", "gene S1", "GENEA 1"), clinical=file("c.tsv", "patient age", "S1 60")
+        mutations=calls("GENEA S1"),
+        expression=file("e.tsv", "gene S1", "GENEA 1"),
+        clinical=file("c.tsv", "patient age", "S1 60"),
     ).data
     with pytest.raises(ConflictError, match=r"for S1\. --append only adds"):
         cohort(**{kind: file("new.tsv", *lines)}, base=base)

@@ -59,10 +59,22 @@ def test_data_frames(shape):
 
 @pytest.mark.parametrize(
     ("values", "stated", "scale"),
-    [("0 7", None, "counts"), ("0.5 700", None, "linear"), ("0.5 14", None, "log"), ("\N{MINUS SIGN}2 1", None, "log"), ("0.5 14", "linear", "linear"), ("-9 90", "log", "log")],
+    [
+        ("0 7", None, "counts"),
+        ("0.5 700", None, "linear"),
+        ("0.5 14", None, "log"),
+        ("\N{MINUS SIGN}2 1", None, "log"),
+        ("0.5 14", "linear", "linear"),
+        ("-9 90", "log", "log"),
+    ],
 )
 def test_the_scale(file, values, stated, scale):
-    assert cohort(expression=file("gene S1 S2", f"GENEA {values}"), expression_scale=stated).data.expression.scale == scale
+    assert (
+        cohort(
+            expression=file("gene S1 S2", f"GENEA {values}"), expression_scale=stated
+        ).data.expression.scale
+        == scale
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,14 +119,21 @@ def test_star_counts_with_the_gdc_sheet(file, tmp_path):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["Gene~Symbol Locus~ID Cytoband S1 S2 S3 S4", "GENEA 1001 1p1 2 1 0 NA", "GENEB 1002 1p2 -1 -2 NA NA"],
+        [
+            "Gene~Symbol Locus~ID Cytoband S1 S2 S3 S4",
+            "GENEA 1001 1p1 2 1 0 NA",
+            "GENEB 1002 1p2 -1 -2 NA NA",
+        ],
         ["Hugo_Symbol Sample_Id Value", "GENEA S1 2", "GENEB S2 -2", "GENEA S3 0"],
         ["gene sample CN", "GENEA S1 Amp", "GENEB S2 Del", "GENEA S3 Gain"],
     ],
 )
 def test_copy_number_keeps_high_level_changes_and_who_was_profiled(file, lines):
     data = cohort(copy_number=file(*lines)).data
-    assert rows(data.copy_changes, "patient", "gene", "call") == [("S1", "GENEA", "amplification"), ("S2", "GENEB", "deep_deletion")]
+    assert rows(data.copy_changes, "patient", "gene", "call") == [
+        ("S1", "GENEA", "amplification"),
+        ("S2", "GENEB", "deep_deletion"),
+    ]
     assert rows(data.samples, "id", "copy_number", "sequenced") == [(f"S{n}", True, False) for n in (1, 2, 3)]
 
 

@@ -39,16 +39,28 @@ def test_an_unknown_class_is_reported_and_only_unknown_classes_are_refused(path)
 
 
 def test_a_row_becomes_typed_values(path):
-    maf(path, "OLDA 007 Missense_Mutation chr23 5 c T ENSP1.2:p.Gly12Asp 30 10", extra="t_ref_count t_alt_count")
+    maf(
+        path,
+        "OLDA 007 Missense_Mutation chr23 5 c T ENSP1.2:p.Gly12Asp 30 10",
+        extra="t_ref_count t_alt_count",
+    )
     assert calls(path) == [("007", "007", "GENEA", "missense", "G12D", 12, "X", 5, "C", "T", 0.25, 40)]
 
 
 @pytest.mark.parametrize(
     ("written", "change", "residue"),
-    [("p.E746_A750del", "E746_A750del", 746), ("p.*394Lext*9", "*394Lext*9", 394), ("p.?", None, None), ("e12-1", "e12-1", None), (".", None, None)],
+    [
+        ("p.E746_A750del", "E746_A750del", 746),
+        ("p.*394Lext*9", "*394Lext*9", 394),
+        ("p.?", None, None),
+        ("e12-1", "e12-1", None),
+        (".", None, None),
+    ],
 )
 def test_protein_changes(path, written, change, residue):
-    assert calls(maf(path, f"GENEA S1 Splice_Site 1 5 C T {written}"), "protein_change", "residue") == [(change, residue)]
+    assert calls(maf(path, f"GENEA S1 Splice_Site 1 5 C T {written}"), "protein_change", "residue") == [
+        (change, residue)
+    ]
 
 
 def test_the_variant_allele_may_be_the_first(path):
@@ -89,7 +101,14 @@ def test_substitutions_in_one_codon_are_one_uncertain_event(path):
 
 
 def test_filters_are_counted_and_can_be_overridden(path):
-    tails = ["PASS Somatic _", "wga _ 0.001", "wga,oxog _ _", "panel_of_normals _ _", "_ Germline _", "_ _ 0.2"]
+    tails = [
+        "PASS Somatic _",
+        "wga _ 0.001",
+        "wga,oxog _ _",
+        "panel_of_normals _ _",
+        "_ Germline _",
+        "_ _ 0.2",
+    ]
     lines = [f"GENEA S{n} Missense_Mutation 1 5 C T _ {tail}" for n, tail in enumerate(tails)]
     loaded = cohort(mutations=maf(path, *lines, extra="FILTER Mutation_Status gnomAD_AF"))
     assert list(loaded.data.mutations["sample"]) == ["S0", "S1"]
@@ -167,7 +186,11 @@ def test_annovar_with_several_genes_and_regions(tmp_path):
         ),
         (["#sample gene effect", "P1 GENEA Nonsense_Mutation"], [("P1", "GENEA", "nonsense")]),
         (
-            ["ModelID HugoSymbol VariantInfo IsDefaultEntryForModel", "P1 GENEA stop_gained Yes", "P1 GENEB stop_gained No"],
+            [
+                "ModelID HugoSymbol VariantInfo IsDefaultEntryForModel",
+                "P1 GENEA stop_gained Yes",
+                "P1 GENEB stop_gained No",
+            ],
             [("P1", "GENEA", "nonsense")],
         ),
         (
@@ -186,7 +209,9 @@ def test_other_tables(tmp_path, lines, expected):
     assert calls(write(tmp_path / "calls.tsv", *lines), "patient", "gene", "consequence") == expected
 
 
-@pytest.mark.parametrize("lines", [["_ P1 P2", "GENEA 1 0"], ["patient gene mutated", "P1 GENEA 1", "P2 GENEA 0"]])
+@pytest.mark.parametrize(
+    "lines", [["_ P1 P2", "GENEA 1 0"], ["patient gene mutated", "P1 GENEA 1", "P2 GENEA 0"]]
+)
 def test_a_patient_with_only_zeros_was_sequenced(tmp_path, lines):
     assert cohort(mutations=write(tmp_path / "m.tsv", *lines)).data.profiles().frequency["GENEA"] == 0.5
 

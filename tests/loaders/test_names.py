@@ -40,14 +40,22 @@ def test_a_blank_name_is_missing():
 
 
 def test_an_id_settles_ambiguity_and_a_wrong_id_does_not_spoil_a_symbol():
-    names, ids = pd.Series(["SHARED", "1-Mar", "GENEA", "OLDB", None]), pd.Series(["1002", "1008", "999999999", "0", "1003"])
+    names, ids = (
+        pd.Series(["SHARED", "1-Mar", "GENEA", "OLDB", None]),
+        pd.Series(["1002", "1008", "999999999", "0", "1003"]),
+    )
     assert list(RESOLVER.explain(names, ids)["gene"]) == ["GENEB", "MTARC1", "GENEA", "GENEB", "GENEC"]
 
 
 def test_the_account_reports_what_happened_to_names(tmp_path):
     path = write(tmp_path / "genes.tsv", "gene size", "2-Sep 1", "1-Mar 2", "OLDA 3", "SHARED 4", "NEW 5")
     notes = "\n".join(read_gene_table(path, RESOLVER).account.notes)
-    for expected in ("repaired (1): 2-Sep as SEPTIN2", "certainty, kept as written (1): 1-Mar", "OLDA as GENEA", "NEW"):
+    for expected in (
+        "repaired (1): 2-Sep as SEPTIN2",
+        "certainty, kept as written (1): 1-Mar",
+        "OLDA as GENEA",
+        "NEW",
+    ):
         assert expected in notes
     without = read_gene_table(path, Resolver(None))
     assert "OLDA" in without.data.table.index
@@ -56,10 +64,18 @@ def test_the_account_reports_what_happened_to_names(tmp_path):
 
 def test_hgnc_with_quoted_lists_ragged_rows_and_a_withdrawn_entry(tmp_path):
     header = "hgnc_id symbol name status alias_symbol prev_symbol entrez_id"
-    lines = ['HGNC:2 B b Approved "X|Y" _ 22', "HGNC:3 C c Entry~Withdrawn", "HGNC:1 A a Approved _ Z", "HGNC:4 D"]
+    lines = [
+        'HGNC:2 B b Approved "X|Y" _ 22',
+        "HGNC:3 C c Entry~Withdrawn",
+        "HGNC:1 A a Approved _ Z",
+        "HGNC:4 D",
+    ]
     loaded = read_gene_table(write(tmp_path / "hgnc.txt", header, *lines), Resolver(None))
     table = loaded.data.table
-    assert rows(table, "symbol", "aliases", "previous", "entrez")[:2] == [("A", None, "Z", None), ("B", "X|Y", None, "22")]
+    assert rows(table, "symbol", "aliases", "previous", "entrez")[:2] == [
+        ("A", None, "Z", None),
+        ("B", "X|Y", None, "22"),
+    ]
     assert reasons(loaded) == {"withdrawn": [3]}
     assert list(Resolver(loaded.data).resolve(pd.Series(["y", "Z", "HGNC:4"]))) == ["B", "A", "D"]
 
@@ -71,14 +87,18 @@ def test_a_name_table_survives_a_round_trip():
 
 def test_covariates_are_the_numeric_columns_and_never_a_property_of_the_gene(tmp_path):
     lines = ["GENEA 1001 a 300 X 7", "OLDA _ a 900 1 7", "OLDB _ b 10 2 7", "OLDB _ b 30 2 NA"]
-    loaded = read_gene_table(write(tmp_path / "c.tsv", "gene entrez note CDS~length chr name", *lines), RESOLVER)
+    loaded = read_gene_table(
+        write(tmp_path / "c.tsv", "gene entrez note CDS~length chr name", *lines), RESOLVER
+    )
     assert loaded.data.table.to_dict() == {"cds_length": {"GENEA": 300, "GENEB": 20}}
     assert "left out (3): chr, name, note" in str(loaded.account)
 
 
 def test_a_covariate_with_odd_numbers_is_refused_not_dropped(tmp_path):
     with pytest.raises(InputError, match="line 2, column size: '1,200'"):
-        read_gene_table(write(tmp_path / "c.tsv", "gene size pli", "GENEA 1,200 1", "GENEB 2,400 0"), RESOLVER)
+        read_gene_table(
+            write(tmp_path / "c.tsv", "gene size pli", "GENEA 1,200 1", "GENEB 2,400 0"), RESOLVER
+        )
 
 
 def test_gnomad_gives_the_main_transcript_under_the_usual_names(tmp_path):

@@ -9,7 +9,9 @@ AB, AC, BC = ("GENEA", "GENEB"), ("GENEA", "GENEC"), ("GENEB", "GENEC")
 
 @pytest.fixture
 def read(tmp_path):
-    return lambda *lines, name="network.txt", **options: read_network(write(tmp_path / name, *lines), RESOLVER, **options)
+    return lambda *lines, name="network.txt", **options: read_network(
+        write(tmp_path / name, *lines), RESOLVER, **options
+    )
 
 
 def mitab(first, second, aliases="-", taxon="9606", kind="physical~association", score="-"):
@@ -17,7 +19,9 @@ def mitab(first, second, aliases="-", taxon="9606", kind="physical~association",
 
 
 def test_orientations_and_old_names_merge_with_the_highest_score(read):
-    loaded = read("gene1 gene2 score", "GENEB GENEA 1", "OLDA GENEB 3", "GENEA OLDA 9", "GENEA GENEC 0", "_ GENEC 1")
+    loaded = read(
+        "gene1 gene2 score", "GENEB GENEA 1", "OLDA GENEB 3", "GENEA OLDA 9", "GENEA GENEC 0", "_ GENEC 1"
+    )
     assert rows(loaded.data.edges) == [(*AB, 3.0)]
     assert sorted(reasons(loaded).values()) == [[3], [4], [5], [6]]
     assert (loaded.account.files[0].rows_read, loaded.account.files[0].rows_kept) == (5, 1)
@@ -61,11 +65,18 @@ def test_min_score_needs_scores_and_must_leave_an_edge(read):
 def test_string_finds_its_proteins_and_gives_their_lengths(tmp_path, min_score):
     links = tmp_path / "9606.protein.links.full.v12.0.txt"
     pairs = [(1, 2, 700), (2, 1, 700), (1, 3, 699), (1, 9, 900)]
-    links.write_text("protein1 protein2 fusion combined_score\n" + "".join(f"9606.ENSP{a} 9606.ENSP{b} 5 {score}\n" for a, b, score in pairs))
+    links.write_text(
+        "protein1 protein2 fusion combined_score\n"
+        + "".join(f"9606.ENSP{a} 9606.ENSP{b} 5 {score}\n" for a, b, score in pairs)
+    )
     with pytest.raises(InputError, match="--info FILE"):
         read_network(links, RESOLVER)
     proteins = ["9606.ENSP1 OLDA 100 x", "9606.ENSP2 GENEB 200 y", "9606.ENSP3 GENEC 300 z"]
-    write(tmp_path / "9606.protein.info.v12.0.txt", "#string_protein_id preferred_name protein_size annotation", *proteins)
+    write(
+        tmp_path / "9606.protein.info.v12.0.txt",
+        "#string_protein_id preferred_name protein_size annotation",
+        *proteins,
+    )
     loaded = read_network(links, RESOLVER, min_score=min_score)
     assert rows(loaded.data.edges) == [(*AB, 0.7)]
     assert loaded.covariates.table["protein_size"].to_dict() == {"GENEA": 100, "GENEB": 200, "GENEC": 300}
@@ -74,7 +85,11 @@ def test_string_finds_its_proteins_and_gives_their_lengths(tmp_path, min_score):
 
 def test_biogrid_keeps_human_physical_edges(read):
     ends = " ".join(f"{name}~Interactor~{end}" for name in ("Official~Symbol", "Organism~ID") for end in "AB")
-    lines = ["1 GENEA GENEB 9606 9606 physical", "2 GENEA GENEC 9606 9606 genetic", "3 GENEA Gened 9606 10090 physical"]
+    lines = [
+        "1 GENEA GENEB 9606 9606 physical",
+        "2 GENEA GENEC 9606 9606 genetic",
+        "3 GENEA Gened 9606 10090 physical",
+    ]
     loaded = read(f"#BioGRID~Interaction~ID {ends} Experimental~System~Type", *lines)
     assert rows(loaded.data.edges) == [AB]
     assert reasons(loaded) == {"not physical": [3], "not between human proteins": [4]}
@@ -83,7 +98,9 @@ def test_biogrid_keeps_human_physical_edges(read):
 def test_mitab_by_accession_gene_name_or_entrez_id(read):
     loaded = read(
         mitab("uniprotkb:P01001-2", "intact:EBI-1|uniprotkb:P01002", score="author:9|intact-miscore:0.6"),
-        mitab("intact:EBI-2", "entrez~gene/locuslink:1003", aliases="uniprotkb:OLDB(gene~name)", score="0.4|0.9"),
+        mitab(
+            "intact:EBI-2", "entrez~gene/locuslink:1003", aliases="uniprotkb:OLDB(gene~name)", score="0.4|0.9"
+        ),
         mitab("uniprotkb:P01001", "uniprotkb:P01003", taxon="96060"),
         mitab("uniprotkb:P01001", "uniprotkb:P01003", kind="genetic~interaction"),
         mitab("uniprotkb:P01001", "chebi:15422"),
@@ -92,7 +109,12 @@ def test_mitab_by_accession_gene_name_or_entrez_id(read):
 
 
 def test_reactome_arrows_give_the_direction(read):
-    lines = ["Gene1 Gene2 Annotation Direction Score", "GENEA GENEB x <- 1", "GENEA GENEC x -| 1", "GENEB GENEC x - 1"]
+    lines = [
+        "Gene1 Gene2 Annotation Direction Score",
+        "GENEA GENEB x <- 1",
+        "GENEA GENEC x -| 1",
+        "GENEB GENEC x - 1",
+    ]
     assert rows(read(*lines, directed=True).data.edges, "gene_a", "gene_b") == [AC, AB[::-1], BC, BC[::-1]]
     assert rows(read(*lines).data.edges, "gene_a", "gene_b") == [AB, AC, BC]
 

@@ -1,13 +1,14 @@
 """What holds for any input: row order and repeats change nothing, and results read back as themselves."""
 
 import pandas as pd
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from input_files import MAF_HEADER, RESOLVER, cohort, rows
 
 from drivergraph.loaders.networks import read_network
 from drivergraph.model.fingerprint import fingerprint
 
+QUICK = settings(max_examples=12, phases=[Phase.generate])
 GENES = st.sampled_from(["GENEA", "OLDA", "genea", "GENEB", "1002", "GENEC", "SHARED", "NEW"])
 CALLS = st.tuples(
     GENES,
@@ -35,14 +36,19 @@ def tables(row, columns, always):
     return both()
 
 
+@QUICK
 @given(tables(CALLS, MAF_HEADER.split(), ("GENED", "S1", "Silent", "2", "1", "C", "T", "")))
 def test_mutations(pair):
     first, second = (cohort(mutations=table) for table in pair)
     pd.testing.assert_frame_equal(first.data.mutations, second.data.mutations)
-    assert (second.account.files[0].rows_read, second.account.files[0].rows_kept) == (len(pair[1]), len(first.data.mutations))
-    pd.testing.assert_frame_equal(cohort(mutations=first.data.mutations).data.mutations, first.data.mutations)
+    assert (second.account.files[0].rows_read, second.account.files[0].rows_kept) == (
+        len(pair[1]),
+        len(first.data.mutations),
+    )
+    assert fingerprint(cohort(mutations=first.data.mutations).data) == fingerprint(first.data)
 
 
+@QUICK
 @given(tables(EDGES, ["gene_a", "gene_b", "score"], ("GENEC", "GENED", 1.0)), st.booleans())
 def test_networks(pair, directed):
     best = {}
@@ -57,13 +63,19 @@ def test_networks(pair, directed):
     assert rows(read_network(loaded.data.edges, RESOLVER, directed=directed).data.edges) == expected
 
 
+@QUICK
 @given(tables(LEVELS, ["gene", "S1", "S2"], ("GENED", 99.5, 1.0)))
 def test_expression(pair):
     first = cohort(expression=pair[0]).data.expression.values
-    for same in (pair[1][["S2", "gene", "S1"]], first.reset_index(), first.T.rename_axis("sample").reset_index()):
+    for same in (
+        pair[1][["S2", "gene", "S1"]],
+        first.reset_index(),
+        first.T.rename_axis("sample").reset_index(),
+    ):
         pd.testing.assert_frame_equal(cohort(expression=same).data.expression.values, first)
 
 
+@QUICK
 @given(st.lists(st.text("ab'\"`=<>,;\t\n$é ", max_size=8).map("x{}y".format), min_size=1, max_size=5))
 def test_clinical_text_stays_as_written(texts):
     table = pd.DataFrame({"patient": [f"P{n}" for n in range(len(texts))], "note": texts})

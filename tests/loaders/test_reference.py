@@ -68,7 +68,11 @@ def test_gmt_and_a_table_of_pairs_give_the_same_pathways(file):
     gmt = file("hsa001 Repair GENEA OLDA GENEB _", "Empty none", "Growth _ GENEC", name="sets.gmt")
     pairs = file("pathway gene", "Repair~(hsa001) GENEB", "Growth GENEC", "Repair~(hsa001) GENEA")
     expected = [("Growth", "GENEC"), ("Repair (hsa001)", "GENEA"), ("Repair (hsa001)", "GENEB")]
-    assert rows(read_pathways(gmt, RESOLVER).data.members) == rows(read_pathways(pairs, RESOLVER).data.members) == expected
+    assert (
+        rows(read_pathways(gmt, RESOLVER).data.members)
+        == rows(read_pathways(pairs, RESOLVER).data.members)
+        == expected
+    )
     assert reasons(read_pathways(gmt, RESOLVER)) == {"without a gene": [2]}
     with pytest.raises(InputError, match="several sets"):
         read_gene_set(gmt, RESOLVER)
@@ -77,7 +81,8 @@ def test_gmt_and_a_table_of_pairs_give_the_same_pathways(file):
 def test_civic_keeps_variant_disease_and_direction(file):
     loaded = read_drugs(
         file(
-            "molecular_profile disease therapies therapy_interaction_type evidence_direction significance evidence_level",
+            "molecular_profile disease therapies therapy_interaction_type "
+            "evidence_direction significance evidence_level",
             "GENEA~G12C Lung Beta,Alpha Substitutes Supports Sensitivity/Response A",
             "GENEB~Exon~2~Deletion Skin Beta,Alpha Combination Supports Resistance B",
             "GENEC~V6E Skin Alpha _ Does~Not~Support Sensitivity/Response C",
@@ -96,7 +101,11 @@ def test_civic_keeps_variant_disease_and_direction(file):
 
 
 def test_dgidb_claims_only_an_interaction(file):
-    path = file("gene_name interaction_source_db_name drug_claim_name drug_name", "OLDA Lab x-1 NULL", "GENEB Lab y Why")
+    path = file(
+        "gene_name interaction_source_db_name drug_claim_name drug_name",
+        "OLDA Lab x-1 NULL",
+        "GENEB Lab y Why",
+    )
     assert rows(read_drugs(path, RESOLVER).data.targets, "drug", "gene", "source", "effect") == [
         ("Why", "GENEB", "Lab", "interaction"),
         ("x-1", "GENEA", "Lab", "interaction"),

@@ -18,16 +18,25 @@ def test_personal_edges_match_patients_as_everywhere(file, header):
     lines = ["AB.1 GENEB GENEA", "AB.1 OLDA GENEB", "P2 GENEA GENEA", "P9 GENEA GENEB"]
     lines += ["TCGA.ZZ.0001.01A GENEA GENEC", "TCGA-ZZ-0001-06A GENEA GENED", "TCGA-ZZ-0001-11A GENEA GENED"]
     loaded = read_personal_edges(file(*header, *lines), RESOLVER, PATIENTS)
-    assert rows(loaded.data.edges) == [("AB-1", "GENEA", "GENEB", "given"), ("TCGA-ZZ-0001", "GENEA", "GENEC", "given")]
+    assert rows(loaded.data.edges) == [
+        ("AB-1", "GENEA", "GENEB", "given"),
+        ("TCGA-ZZ-0001", "GENEA", "GENEC", "given"),
+    ]
     assert len(reasons(loaded)) == 5
 
 
 @pytest.mark.parametrize(
     ("measure", "values", "scores"),
-    [("score", "1 5 5", [5, 5, 1]), ("rank", "9 2 2", [1, 1, 1 / 3]), ("q-value", "0.5 0.1 0.1", [1, 1, 1 / 3])],
+    [
+        ("score", "1 5 5", [5, 5, 1]),
+        ("rank", "9 2 2", [1, 1, 1 / 3]),
+        ("q-value", "0.5 0.1 0.1", [1, 1, 1 / 3]),
+    ],
 )
 def test_ranks_run_from_one_and_ties_share_a_score(file, measure, values, scores):
-    lines = [f"P2 {gene} {value}" for gene, value in zip(["GENEA", "GENEC", "GENEB"], values.split(), strict=True)]
+    lines = [
+        f"P2 {gene} {value}" for gene, value in zip(["GENEA", "GENEC", "GENEB"], values.split(), strict=True)
+    ]
     calls = read_ranking(file(f"patient gene {measure}", *lines), RESOLVER, PATIENTS).data.calls
     assert rows(calls, "gene", "rank") == [("GENEB", 1), ("GENEC", 2), ("GENEA", 3)]
     assert list(calls["score"]) == scores
@@ -45,6 +54,9 @@ def test_a_cohort_list_is_chosen_from_several(file):
 
 
 def test_patient_lists(file):
-    assert list(read_patient_list(file("P2", "P9", "TCGA-ZZ-0001-01A"), PATIENTS).data) == ["P2", "TCGA-ZZ-0001"]
+    assert list(read_patient_list(file("P2", "P9", "TCGA-ZZ-0001-01A"), PATIENTS).data) == [
+        "P2",
+        "TCGA-ZZ-0001",
+    ]
     with pytest.raises(InputError, match=r"None of the patients .*\(P9\) is in the cohort"):
         read_patient_list(file("sample why", "P9 x"), PATIENTS)

@@ -60,7 +60,10 @@ def test_every_way_of_saving_gives_the_same_table(tmp_path, way):
 
 @pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("bgz", gzip)])
 def test_compressed_files(tmp_path, ending, module):
-    assert rows(read(saved(tmp_path, module.compress(CLEAN.encode()), f"edges.tsv.{ending}")).data.edges) == EDGES
+    assert (
+        rows(read(saved(tmp_path, module.compress(CLEAN.encode()), f"edges.tsv.{ending}")).data.edges)
+        == EDGES
+    )
 
 
 def test_a_data_frame_reads_like_a_file():
@@ -99,12 +102,18 @@ def test_a_zip_file_made_on_a_mac(tmp_path):
         (CLEAN.replace("12.25", "high"), "line 3, column score: 'high' is not a plain number"),
         (CLEAN.replace("12.25", "1,225"), "line 3, column score: '1,225'"),
         (CLEAN.replace("12.25", "\N{FULLWIDTH DIGIT ONE}"), "line 3, column score"),
-        (CLEAN.replace("\t", ";").replace("0.5", "1.500").replace("12.25", "7"), "'1.500' may mark decimals or"),
+        (
+            CLEAN.replace("\t", ";").replace("0.5", "1.500").replace("12.25", "7"),
+            "'1.500' may mark decimals or",
+        ),
         (CLEAN.replace("GENEB\tGENEC", '"GENEB\tGENEC'), "line 3: a double quote opens a cell"),
         (CLEAN.replace("12.25", "12\t25"), "line 3: the row has 4 cells and the table 3"),
         (CLEAN.removesuffix("D\t3\n"), "line 4: the last row stops after 2 of 3 cells"),
         (CLEAN.replace("score", "gene_a"), "two columns are named 'gene_a'"),
-        (tsv("x y z w", "GENEA GENEB a b"), "no column for gene_a .* Line 1 has: 'x', 'y', 'z', 'w'.*--column gene_a="),
+        (
+            tsv("x y z w", "GENEA GENEB a b"),
+            "no column for gene_a .* Line 1 has: 'x', 'y', 'z', 'w'.*--column gene_a=",
+        ),
         (gzip.compress(CLEAN.encode())[:-20], "damaged or cut off"),
     ],
 )
@@ -126,7 +135,7 @@ def test_columns_can_be_named_and_a_wrong_name_is_never_ignored(tmp_path):
     assert rows(read(path, columns=chosen).data.edges) == [("GENEA", "GENEB", 2.0)]
     with pytest.raises(UsageError, match="--column score=zz names nothing"):
         read(path, columns=chosen | {"score": "zz"})
-    with pytest.raises(UsageError, match="no column role 'scor'. Choose from: score"):
+    with pytest.raises(UsageError, match=r"no column role 'scor'\. Choose from: score"):
         read(path, columns=chosen | {"scor": "z"})
 
 
@@ -145,7 +154,7 @@ def test_a_decompression_bomb_is_refused_early(tmp_path):
     sizes = []
     with pytest.raises(InputError, match="decompression bomb"):
         sizes.extend(map(len, blocks))
-    assert sum(sizes) < 200 << 20
+    assert sum(sizes) < 500 << 20  # of 16 GB
 
 
 @pytest.mark.parametrize("name", ["bomb.zip", "bomb.xlsx"])

@@ -13,7 +13,9 @@ def _meta(alteration, datatype, file):
 PANEL = "stable_id: SMALL\ngene_list: OLDA\tGENEC\n"
 STUDY = {
     "meta_calls.txt": _meta("MUTATION_EXTENDED", "MAF", "calls.txt"),
-    "calls.txt": tsv(MAF_HEADER, "GENEB S1 Missense_Mutation 1 5 C T p.A2V", "GENEA S2 Splice_Site 1 9 C T _"),
+    "calls.txt": tsv(
+        MAF_HEADER, "GENEB S1 Missense_Mutation 1 5 C T p.A2V", "GENEA S2 Splice_Site 1 9 C T _"
+    ),
     "meta_samples.txt": _meta("CLINICAL", "SAMPLE_ATTRIBUTES", "samples.txt"),
     "samples.txt": tsv(
         *["#Patient Sample Type", "#STRING STRING STRING", "PATIENT_ID SAMPLE_ID SAMPLE_TYPE"],
