@@ -24,8 +24,6 @@ from drivergraph.model.profiles import Profiles
 from drivergraph.model.stopwatch import phase
 from drivergraph.workspace import Workspace, reading
 
-FEW_FOR_AN_EXOME = 0.2
-
 log = logging.getLogger("drivergraph")
 
 
@@ -81,11 +79,10 @@ def _cautions(profiles: Profiles, calls: pd.DataFrame, members: Iterable[str]) -
         notes.append(
             f"The cohort also has {examples(inside)}. A tumour in both counts as its own recurrence."
         )
-    burden = calls.groupby("patient")["burden"].median().drop(list(profiles.panel_of), errors="ignore")
-    if len(sparse := burden.index[burden < FEW_FOR_AN_EXOME]):
+    if len(sparse := calls.loc[calls["burden_assumed"], "patient"].unique()):
         notes.append(
-            f"Warning: {examples(sparse)} had far fewer calls than the cohort's tumours, which raises probabilities. "
-            "If a panel was sequenced, give its genes with --panel FILE; if the calls are a selection, give them all."
+            f"{examples(sparse)} had too few calls for an exome of this cohort, so a typical burden was assumed. "
+            "If a panel was sequenced, give its genes with --panel FILE."
         )
     return notes
 

@@ -1,8 +1,12 @@
 """What is known of a gene apart from its mutations and the network: its constraint and expression."""
 
+import math
+
 import pandas as pd
 
 from drivergraph.model.profiles import Profiles
+
+SAMPLES_FOR_A_MEDIAN = 1000
 
 
 def constraint(covariates: pd.DataFrame) -> pd.Series:
@@ -24,10 +28,9 @@ def expression_level(profiles: Profiles) -> pd.Series:
     return pd.concat(levels, axis="columns").max(axis="columns") if levels else pd.Series(dtype="float64")
 
 
-def _medians(values: pd.DataFrame, rows: int = 1000) -> pd.Series:
-    return pd.concat(
-        values.iloc[first : first + rows].median(axis="columns") for first in range(0, len(values), rows)
-    )
+def _medians(values: pd.DataFrame) -> pd.Series:
+    step = math.ceil(len(values.columns) / SAMPLES_FOR_A_MEDIAN)
+    return values[values.columns.sort_values()[::step]].median(axis="columns")
 
 
 def percentile(values: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:

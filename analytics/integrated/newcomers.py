@@ -15,6 +15,8 @@ from drivergraph.model.mutations import TRUNCATING
 from drivergraph.model.network import positions
 from drivergraph.model.profiles import Expression, Profiles
 
+# Below this burden the calls may be a panel's or a selection, which would inflate every probability.
+FEW_FOR_AN_EXOME = 0.2
 _UNKNOWN_IF_UNSEEN = ["constraint", "expression_level"]
 
 
@@ -42,7 +44,10 @@ def score_newcomers(profiles: Profiles, model: CohortModel, weights: Weights) ->
     burden, _ = events.burdens(
         calls, coverage, genes["codons"].to_numpy(), genes["passenger"].to_numpy(), model.typical
     )
+    partial = (burden[:, events.MISSENSE] < FEW_FOR_AN_EXOME) & (coverage.design == 0)
+    burden[partial] = 1
     scored = score_calls(events.weighed(calls, burden), model, weights, in_cohort=False)
+    scored["burden_assumed"] = scored["patient"].isin(profiles.sequenced.sort_values()[partial])
     return (
         _with_own_expression(scored, profiles.expression, genes, weights) if profiles.expression else scored
     )

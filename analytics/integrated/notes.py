@@ -26,9 +26,8 @@ def describe(inputs: Inputs, evidence: Evidence, calls: pd.DataFrame) -> list[st
 
 def _lacking(inputs: Inputs, evidence: Evidence) -> list[str]:
     mutated = evidence.model.genes[evidence.model.genes["observed"] > 0]
-    with_length = mutated.index.isin(
-        [] if inputs.covariates is None else inputs.covariates.length.dropna().index
-    )
+    length = pd.Series() if inputs.covariates is None else inputs.covariates.length
+    with_length = length.reindex(mutated.index).notna()
     lacked = {
         "gene lengths, so they were estimated from mutated residues (load genes FILE)": with_length.mean()
         < 0.5,

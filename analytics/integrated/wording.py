@@ -19,7 +19,7 @@ def verdict(calls: pd.DataFrame, threshold: float) -> str:
         best = calls.loc[calls["probability"].idxmax()]
         return (
             f"No confident driver: the likeliest, {best['gene']}, has probability "
-            f"{best['probability']:.2f}, under {threshold:g}."
+            f"{_chance(best['probability'])}."
         )
     return f"Confident drivers (probability {threshold:g} or more): {', '.join(confident['gene'])}."
 
@@ -29,12 +29,14 @@ def findings(call: pd.Series, sequenced: int) -> list[str]:
     sentences = [
         f"Non-silent mutations of {call['gene']} in the cohort's {sequenced:,} sequenced patients: "
         f"{_counts(call, '')}. Truncating ones: {_counts(call, '_truncating')}.{tested}",
-        f"This tumour has {call['burden']:.1f} times the typical burden of mutations of this kind.",
+        "This tumour has too few calls to tell its burden, so a typical one was assumed."
+        if call.get("burden_assumed")
+        else f"This tumour has {call['burden']:.1f} times the typical burden of mutations of this kind.",
     ]
     if pd.notna(call["probability"]):
         sentences.append(
             "The probability that such a mutation in such a tumour is in excess of background is "
-            f"{'over 0.99' if call['probability'] > 0.99 else format(call['probability'], '.2f')}"
+            f"{_chance(call['probability'])}"
             f": {'' if call['confident'] else 'not '}a confident call."
         )
     return sentences
@@ -94,3 +96,7 @@ def _factor(log_factor: float) -> str:
 
 def _small(value: float) -> str:
     return "under 1e-10" if value < 1e-10 else f"{value:.2g}"
+
+
+def _chance(value: float) -> str:
+    return "over 0.99" if value > 0.99 else "under 0.01" if value < 0.01 else f"{value:.2f}"

@@ -295,7 +295,9 @@ def newcomer(ranking, mutations, **profiles):
 def test_a_member_scored_as_new_differs_only_by_its_own_recurrence(ranking):
     again = newcomer(ranking, MUTATIONS).merge(ranking.calls, on=["patient", "gene", "protein_change"])
     assert len(again) > 0.98 * len(ranking.calls)
-    assert again["burden_x"].to_numpy() == pytest.approx(again["burden_y"], rel=0.01)
+    measured = again[~again["burden_assumed"]]
+    assert len(measured) > 0.99 * len(again)
+    assert measured["burden_x"].to_numpy() == pytest.approx(measured["burden_y"], rel=0.01)
     apart = [again[f"score_{side}"] - again[f"from_recurrence_{side}"] for side in "xy"]
     assert apart[0].to_numpy() == pytest.approx(apart[1], abs=1e-8)
     assert (
@@ -314,6 +316,7 @@ def test_a_new_tumour_is_confident_at_the_hotspot_only(ranking):
     calls = newcomer(ranking, mutations_of(*rows)).set_index("gene")
     assert calls["confident"].to_dict() == {ONCOGENE: True, "UNHEARD": False, PASSENGERS[-1]: False}
     assert (calls.loc[ONCOGENE, "rank"], calls.loc["UNHEARD", "probability"]) == (1, 0)
+    assert (calls["burden"] == 1).all()
     with pytest.raises(InputError, match="None of the mutated genes"):
         newcomer(ranking, mutations_of(rows[1]))
 
