@@ -11,7 +11,7 @@ from drivergraph.workspace import Workspace, reading
 
 CALL_COLUMNS = ["score", "mutated", "protein_change", "mutated_rank"]
 # Shown without being asked for, where a run has them.
-HEADLINE_EVIDENCE = ["probability", "q_value", "confident", "stability", "listed"]
+HEADLINE_EVIDENCE = ["probability", "q_value", "confident", "stability", "listed", "known"]
 
 log = logging.getLogger("drivergraph")
 
