@@ -19,6 +19,7 @@ from drivergraph.export import refuse_options
 from drivergraph.judging import Names, as_list
 from drivergraph.loaders.table import Source
 from drivergraph.model.errors import InputError, UsageError, examples, unknown_name
+from drivergraph.model.evaluation import Protocol
 from drivergraph.model.explanation import TumourExplanation
 from drivergraph.model.item import Item, Kind
 from drivergraph.networks import mutated_genes, network_of_calls
@@ -91,7 +92,7 @@ def _cohort_page(
     genes = figures.ranked.head(GENES_LISTED)
     calls = read_calls(db, run, columns=["protein_change", "mutated", "confident"])
     confident = calls["confident"].fillna(False) if "confident" in calls else False
-    protocol = "patients" if run.properties["patients"] else "lists"
+    protocol: Protocol = "patients" if run.properties["patients"] else "lists"
     findings = CohortFindings(
         provenance=_provenance(db, run, [*_suiting(db, run, "genes", "gene-set", "hotspots"), *collections]),
         profiles=figures.profiles,

@@ -14,6 +14,7 @@ TYPED = ("cohort", "run", "patient", "gene", "column")
 _RUN = """\
 CALL (typed) {
   MATCH (r:Run {status: 'ready'}) WHERE typed.cohort IN ['', r.cohort] AND typed.run IN ['', r.name]
+    AND (typed.patient = '' OR EXISTS { (r)-[:USED]->({name: r.cohort})<-[:IN_COHORT {id: typed.patient}]-() })
   RETURN r.cohort AS cohort ORDER BY r.simulated IS NOT NULL, r.origin, r.sequence DESC LIMIT 1
 }
 MATCH (c:Cohort {name: cohort})<-[:USED]-(r:Run {cohort: cohort, status: 'ready'})

@@ -75,7 +75,9 @@ def network_plot(graph: nx.Graph, top: int, title: str) -> Plot:
     axes.set(title=title, xlim=(-0.09, 1.09), ylim=(lines - 0.5, -0.5))
     axes.set_axis_off()
     figure.legend(handles=key, loc="outside lower center", ncols=3 if len(key) > 5 else 5)
-    rows = [(a, b, kind, roles[a], roles[b]) for a, b, kind in drawn.edges(data="kind")]
+    rows: list[tuple[str | None, ...]] = [
+        (a, b, kind, roles[a], roles[b]) for a, b, kind in drawn.edges(data="kind")
+    ]
     rows += [(gene, None, None, roles[gene], None) for gene in nx.isolates(drawn)]
     return Plot(figure, pd.DataFrame(rows, columns=["gene_a", "gene_b", "kind", "role_a", "role_b"]))
 

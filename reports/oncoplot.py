@@ -61,6 +61,7 @@ def oncoplot(profiles: Profiles, genes: Sequence[str], tracks: Sequence[str], ti
     (burden, corner), (grid, bars), (legend, other_corner) = figure.subplots(
         3, 2, width_ratios=[8, 1], height_ratios=heights
     )
+    corner.text(0, 0, "Mutated", size=7)
     corner.set_axis_off()
     other_corner.set_axis_off()
 
@@ -129,8 +130,8 @@ def _track_colours(values: pd.Series) -> tuple[pd.Series, dict[str, str]]:
         def shade(value: float) -> str:
             return to_hex(colormaps["cividis"]((value - low) / (high - low)))
 
-        marks = [value for value in MaxNLocator(4).tick_values(low, high) if low <= value <= high]
-        fill, key = present.map(shade), {f"{value:,g}": shade(value) for value in marks}
+        marks = [low, *(value for value in MaxNLocator(4).tick_values(low, high) if low < value < high), high]
+        fill, key = present.map(shade), {f"{value:.4g}": shade(value) for value in marks}
     else:
         counts = present.value_counts().sort_index().sort_values(ascending=False, kind="stable")
         kept = dict(zip(sorted(counts.index[: len(_TRACK_COLOURS)]), _TRACK_COLOURS, strict=False))

@@ -19,7 +19,9 @@ _MATCHES = (
     "Match says what the evidence shares with this tumour: the very variant, its codon, its kind, or only the gene. "
     "Evidence from one disease need not hold in another."
 )
-_UNMATCHED = "Drug evidence is not matched where it speaks of an exon, a fusion or expression, or spells an indel another way."
+_UNMATCHED = (
+    "Not matched: drug evidence on an exon, a fusion or expression, or on an indel spelled another way."
+)
 
 
 def patient_report(

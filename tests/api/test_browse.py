@@ -55,7 +55,7 @@ def test_a_guide_query_answers_as_the_library_does_for_what_it_chose(graph, name
 @pytest.mark.parametrize(
     ("name", "typed", "genes"),
     [
-        ("draw-patient", {"cohort": "BOTH", "patient": "SKIN/PAT1"}, {"CCC"}),
+        ("draw-patient", {"patient": "SKIN/PAT1"}, {"CCC"}),
         ("draw-gene", {"gene": "CCC"}, {"AAA", "CCC"}),
         ("draw-rewired", {}, {"AAA", "BBB", "CCC"}),
         ("draw-known", {"gene": "DDD"}, {"DDD", "EEE"}),

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 import worked_graph
 from chromium import chromium_page
@@ -90,6 +91,14 @@ def test_a_patients_report_keeps_resistance_apart_and_names_no_one_else(graph, v
     assert "not treatment options" in resistant.text_content()
     assert section(page, "Not assessed").locator("li").all_text_contents() == ["AAA"]
     assert "PAT2" not in page.content()
+
+
+def test_a_part_that_a_loaded_list_cannot_support_gives_its_reason(graph, visit, tmp_path):
+    graph.load_ranking(pd.DataFrame({"gene": ["DDD", "EEE"], "rank": [1, 2]}), "theirs", cohort="SKIN")
+    page = visit(graph.report("SKIN", tmp_path / "r.html", run="theirs"))
+    assert column(section(page, "Ranked genes"), 2) == ["DDD", "EEE"]
+    assert "ranks no mutated gene" in section(page, "Oncoplot").text_content()
+    assert "made by another tool" in section(page, "Methods").text_content()
 
 
 def test_a_patient_who_was_not_sequenced_gets_a_report_that_says_so(graph, visit, tmp_path):
