@@ -117,14 +117,21 @@ class Grid:
             yield lines, table
 
     def _refuse_grouped_digits(self, after: int, places: Collection[int]) -> None:
-        """Where files are separated by semicolons, 1.234 usually means a thousand and more."""
-        rows = [row for row in self.top if row.line > after and self.separator == ";"]
+        """Among semicolons or decimal commas, 1.234 usually means a thousand and more."""
+        rows = [row for row in self.top if row.line > after]
+        if self.separator != ";" and not any("," in "".join(row.cells) for row in rows):
+            return
         cells = [(row.line, cell) for row in rows for at, cell in enumerate(row.cells) if at in places]
-        pointed = [(line, cell) for line, cell in cells if "." in cell and is_number(cell)]
-        if pointed and all(re.fullmatch(GROUPED, cell) for _, cell in pointed):
+        pointed = [
+            (line, cell)
+            for line, cell in cells
+            if "." in cell and is_number(cell) and "e" not in cell.lower()
+        ]
+        continental = self.separator == ";" or any(re.fullmatch(r"-?0,\d+", cell) for _, cell in cells)
+        if continental and pointed and all(re.fullmatch(GROUPED, cell) for _, cell in pointed):
             raise InputError(
                 f"{self.name}, line {pointed[0][0]}: the point in '{pointed[0][1]}' may mark decimals or thousands. "
-                "Save the file without thousands separators and with tabs, or as a workbook."
+                "Save the file with tabs, decimal points and no thousands separators, or as a workbook."
             )
 
     def _read_regular(self, block: bytes, width: int, types: Mapping[int, pa.DataType]) -> pa.Table | None:

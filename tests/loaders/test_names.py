@@ -101,6 +101,11 @@ def test_a_covariate_with_odd_numbers_is_refused_not_dropped(tmp_path):
         )
 
 
+def test_a_point_beside_decimal_commas_is_not_taken_for_a_decimal_point(tmp_path):
+    with pytest.raises(InputError, match="may mark decimals or thousands"):
+        read_gene_table(write(tmp_path / "c.tsv", "gene size pli", "GENEA 1.485 0,88"), RESOLVER)
+
+
 def test_gnomad_gives_the_main_transcript_under_the_usual_names(tmp_path):
     header = "gene gene_id mane_select lof.oe_ci.upper lof.pLI lof.obs"
     path = write(tmp_path / "c.tsv", header, "GENEA 1001 false 1.5 0 9", "GENEA 1001 true 0.2 1 3")
