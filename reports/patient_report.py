@@ -71,7 +71,7 @@ def patient_report(
 
 def _facts(tumour: TumourExplanation) -> dict[str, str]:
     ranking = tumour.ranking
-    facts = {"top gene": ranking["gene"].iloc[0]} if len(ranking) else {}
+    facts = {}
     if ranking["mutated"].notna().any():
         facts["mutated genes ranked"] = f"{ranking['mutated'].sum():,}"
     if "confident" in ranking and len(ranking):
