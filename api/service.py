@@ -18,8 +18,7 @@ def start(workspace: Workspace) -> dict[str, Any]:
 
 def stop(workspace: Workspace) -> bool:
     """Stop the local server, and return whether it was up. A write under way is undone at the next start."""
-    workspace.close()
-    return _local(workspace).stop()
+    return _local(workspace).stop(kill=workspace.server_has_failed())
 
 
 def status(workspace: Workspace) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from drivergraph.cypher import protocol
 from drivergraph.cypher.database import Database, DatabaseDownError
 from drivergraph.cypher.schema import ensure_schema
-from drivergraph.model.errors import UsageError
+from drivergraph.model.errors import DriverGraphError, UsageError
 from drivergraph.server import settings
 from drivergraph.server.local import LocalServer
 
@@ -56,7 +56,7 @@ class Workspace:
             return self._local_database(self.server)
         except DatabaseDownError:
             # After a failed write to disk, Neo4j refuses all work until it is restarted.
-            self.server.stop()
+            self.server.stop(kill=True)
             return self._local_database(self.server)
 
     def _local_database(self, server: LocalServer) -> Database:
@@ -94,6 +94,18 @@ class Workspace:
         db = self.db
         with protocol.writing(db):
             yield db
+
+    def server_has_failed(self) -> bool:
+        """Whether the local server is up, and its database is down."""
+        self.close()
+        try:
+            if self.server and self.server.running():
+                self._local_database(self.server)
+        except (DriverGraphError, OSError) as error:
+            return isinstance(error, DatabaseDownError)
+        finally:
+            self.close()
+        return False
 
     def close(self) -> None:
         """Close the connection. A local server stays up."""

@@ -76,11 +76,11 @@ class LocalServer:
                 self.stop()
             return self.running() or self._start()
 
-    def stop(self) -> bool:
-        """Return whether there was a server to stop."""
+    def stop(self, *, kill: bool = False) -> bool:
+        """Return whether there was a server to stop. One that has failed must be killed: see neo4j.conf."""
         with self.alone():
             if process := self._find_process():
-                self._end(process)
+                self._end(process, kill=kill)
             self._save(replace(self._state(), host=None, pid=None))
             return process is not None
 
@@ -124,9 +124,9 @@ class LocalServer:
                 time.sleep(0.1)
         return False
 
-    def _end(self, process: psutil.Process) -> None:
+    def _end(self, process: psutil.Process, *, kill: bool = False) -> None:
         with suppress(psutil.NoSuchProcess):
-            for signal in (process.terminate, process.kill):
+            for signal in [process.kill] if kill else [process.terminate, process.kill]:
                 signal()
                 deadline = time.monotonic() + STOP_SECONDS
                 while time.monotonic() < deadline:

@@ -34,7 +34,7 @@ main(sys.argv[2:])
 # The command, the query at which it halts, and whether that is past the point of no return.
 COMMANDS = {
     "load": ("load cohort --name D --mutations {maf}", "CREATE (a)-[:HAS_MUTATION", False),
-    "run": ("run C --method lpdriver --set p_value=0.6 --name second", "CREATE (a)-[:RANKED_IN", False),
+    "run": ("run C --method lpdriver --set p_value=0.7 --name second", "CREATE (a)-[:RANKED_IN", False),
     "replace": (
         "load cohort --name C --mutations {maf} --replace --drop-runs",
         "(x:Sample {cohort: $key})",
@@ -84,7 +84,7 @@ def test_the_graph_holds_the_old_state_or_the_new(graph, cli, tmp_path, victim, 
 def test_two_commands_that_write_the_same_run_store_it_once(graph):
     small_graph.load_inputs(graph)
     with graph.writing():
-        commands = [launch("run", "C", "--method", "lpdriver", "--set", "p_value=0.3") for _ in range(2)]
+        commands = [launch("run", "C", "--method", "lpdriver", "--set", "p_value=0.5") for _ in range(2)]
         for command in commands:
             assert any(line.startswith("Waiting for another") for line in command.stderr)
     assert sorted("stored already" in finish(command).out for command in commands) == [False, True]
@@ -109,7 +109,8 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-def test_a_full_disk(small_disk, tmp_path, cli, monkeypatch):
+@pytest.mark.parametrize("next_command", [["list"], ["db", "stop"]], ids=" ".join)
+def test_a_full_disk(small_disk, tmp_path, cli, monkeypatch, next_command):
     monkeypatch.setenv("DRIVERGRAPH_HOME", str(small_disk / "home"))
     simulate(patients=20, genes=3000, edges=40_000).network.to_csv(
         tmp_path / "large.tsv", sep="\t", index=False
@@ -125,8 +126,9 @@ def test_a_full_disk(small_disk, tmp_path, cli, monkeypatch):
             assert "disk" in error
             assert "Free some space" in error
             filler.unlink()
-            cli("list")
+            cli(*next_command)
             assert snapshot(graph) == before
+            assert not list(small_disk.rglob("corrupted-*"))
             assert "Stored" in cli(*load_large).out
         finally:
             filler.unlink(missing_ok=True)

@@ -47,10 +47,10 @@ def test_results_on_a_subset_never_mix_with_those_of_its_cohort(graph):
     small_graph.run(graph)
     before, own = snapshot(graph), graph.drivers("C")
     graph.create_cohort("S", "C", exclude=["P0"])
-    graph.run("S", method="lpdriver", settings={"p_value": 0.3})
+    graph.run("S", method="lpdriver", settings={"p_value": 0.5})
     assert set(graph.drivers("S")["patient"]) == set(small_graph.PATIENTS[1:])
     assert graph.drivers("C").equals(own)
-    plain = "MATCH ()-[:CANDIDATE_DRIVER_OF {run: 'lpdriver'}]->(:Patient {cohort: 'C', id: 'P1'}) RETURN count(*) AS n"
+    plain = "MATCH ()-[:CANDIDATE_DRIVER_OF {run: 'lpdriver'}]->(:Patient {cohort: 'C', id: 'P3'}) RETURN count(*) AS n"
     assert graph.query(plain)["n"][0] == len(small_graph.GENES)
     with pytest.raises(ConflictError, match="already labelled"):
         small_graph.run(graph, name="S/lpdriver")

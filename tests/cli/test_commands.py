@@ -26,7 +26,7 @@ def loaded(graph):
 
 
 def test_a_run_and_its_results(loaded, cli):
-    account = cli("run", "C", "--method", "lpdriver", "--set", "p_value=0.3").out
+    account = cli("run", "C", "--method", "lpdriver", "--set", "p_value=0.5").out
     assert "6 ranked, 0 skipped" in account
     assert "1 are not in the network: ONLY1" in account
     assert "not in the network" in cli("list", "run", "lpdriver").out

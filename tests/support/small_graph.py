@@ -34,7 +34,7 @@ def load_cohort(graph, version=1, name="C", **options):
 
 
 def run(graph, version=1, **options):
-    return graph.run("C", method="lpdriver", settings={"p_value": 0.3 * version}, **options)
+    return graph.run("C", method="lpdriver", settings={"p_value": 0.4 + 0.1 * version}, **options)
 
 
 def load_inputs(graph):
