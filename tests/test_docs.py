@@ -1,0 +1,85 @@
+"""The manual's examples. Blocks of bash, cypher and python are run on the demo. Blocks of sh need a user's own
+data, so their commands are only parsed.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+
+from drivergraph import DriverGraph
+from drivergraph.analytics.simulator import simulate
+from drivergraph.cli.main import app
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def commands(block):
+    lines = (shlex.split(line, comments=True) for line in block.replace("\\\n", " ").splitlines())
+    return [words for words in lines if words]
+
+
+@pytest.fixture(scope="module")
+def graph(module_workspace):
+    with DriverGraph(module_workspace.home) as graph:
+        graph.demo()
+        yield graph
+
+
+def write_tutorial_files(folder):
+    study = simulate(patients=40, genes=400, seed=3)
+    study.maf.to_csv(folder / "study.maf", sep="\t", index=False)
+    for table in ("covariates", "network", "pathways", "drivers", "clinical", "samples", "expression"):
+        getattr(study, table).to_csv(folder / f"{table}.tsv", sep="\t", index=False)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if {"bash", "cypher", "python"} & dict(blocks(page)).keys()],
+    ids=lambda page: page.name,
+)
+def test_examples_run(page, graph, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("webbrowser.open", lambda url: False)
+    if page.name == "tutorial.md":
+        write_tutorial_files(tmp_path)
+    for language, block in blocks(page):
+        if language == "bash":
+            for program, *arguments in commands(block):
+                assert program == "drivergraph"
+                cli(*arguments)
+        elif language == "cypher":
+            # The one query that looks for unfinished writes must find none.
+            assert graph.query(block).empty == ("status <> 'ready'" in block)
+        elif language == "python":
+            exec(block, {})
+
+
+def test_commands_on_a_users_data_are_well_formed():
+    found = [
+        words
+        for page in PAGES
+        for language, block in blocks(page)
+        if language == "sh"
+        for words in commands(block)
+    ]
+    calls = [words[1:] for words in found if words[0] == "drivergraph"]
+    assert calls
+    for arguments in calls:
+        command = typer.main.get_command(app)
+        while hasattr(command, "commands"):
+            command = command.commands[arguments.pop(0)]
+        command.make_context("drivergraph", arguments)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
