@@ -12,7 +12,7 @@ from drivergraph.analytics.integrated.verdict import Counts, Verdict
 from drivergraph.model.profiles import Profiles
 
 # Drivers inflate burdens and rates, most of all on a panel. A later round leaves out those already found.
-ROUNDS = 2
+ROUNDS, ROUNDS_ON_PANELS = 2, 5
 
 
 def fit_cohort(
@@ -27,7 +27,7 @@ def fit_cohort(
     placed &= ~calls.duplicated(["tumour", "row", "channel", "site"])
     sequenced = coverage.covers[np.unique(coverage.design)].any(axis=0)
     chance, prior = np.zeros(len(bases)), DEFAULT_PRIOR
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS_ON_PANELS if profiles.panel_of else ROUNDS):
         passenger = (1 - chance) * sequenced
         burden, typical = events.burdens(calls, coverage, bases, passenger)
         calls = events.weighed(calls, burden)
