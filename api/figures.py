@@ -8,9 +8,11 @@ import pandas as pd
 from drivergraph.cypher import catalog
 from drivergraph.cypher.cohort_reader import read_cohort
 from drivergraph.cypher.database import Database
+from drivergraph.cypher.genes import read_lengths
 from drivergraph.cypher.reference import read_hotspots
 from drivergraph.cypher.runs import read_ranked_genes
 from drivergraph.cypher.subgraphs import read_gene_facts, read_residues
+from drivergraph.model.burden import burden
 from drivergraph.model.errors import InputError, UsageError, examples, unknown_name
 from drivergraph.model.item import Item
 from drivergraph.model.profiles import Profiles
@@ -39,6 +41,11 @@ class CohortFigures:
         return read_cohort(self._db, self.cohort, ["nonsilent", "copy_changes", "clinical"]).profiles()
 
     @cached_property
+    def burden(self) -> pd.Series:
+        lengths = read_lengths(self._db, simulated=self.cohort.simulated) if self.profiles.panel_of else None
+        return burden(self.profiles, lengths)
+
+    @cached_property
     def ranked(self) -> pd.DataFrame:
         """The run's genes with their evidence and, if anyone was sequenced, their frequency."""
         ranked = read_ranked_genes(self._db, self._run) if self._run else pd.DataFrame(columns=["gene"])
@@ -64,7 +71,7 @@ class CohortFigures:
         for track in tracks:
             if track not in self.profiles.clinical:
                 raise unknown_name("clinical column", track, self.profiles.clinical.columns)
-        return oncoplot(self.profiles, genes, tracks, f"Alterations in {self.cohort.name}")
+        return oncoplot(self.profiles, self.burden, genes, tracks, f"Alterations in {self.cohort.name}")
 
     def lollipop(self, genes: Sequence[str]) -> Plot:
         self._check_drawable(genes, MOST_PROTEINS)

@@ -14,7 +14,7 @@ from drivergraph.cypher import catalog, cohort_reader, protocol, reference
 from drivergraph.cypher.bulk import pack, unpack
 from drivergraph.cypher.cohort_writer import write_cohort
 from drivergraph.cypher.database import Database
-from drivergraph.cypher.genes import gene_tables, symbols_in_use, write_gene_table
+from drivergraph.cypher.genes import gene_tables, read_lengths, symbols_in_use, write_gene_table
 from drivergraph.load_store import Options as Options
 from drivergraph.load_store import check, draft_of, read, store, store_as_run
 from drivergraph.loaders.cohort import CohortFiles, read_cohort
@@ -30,6 +30,7 @@ from drivergraph.loaders.results import read_personal_edges, read_ranking
 from drivergraph.loaders.table import Source
 from drivergraph.loaders.variants import Filters
 from drivergraph.model.account import Account, Loaded
+from drivergraph.model.burden import describe_panel_burden
 from drivergraph.model.cohort import Cohort
 from drivergraph.model.errors import ConflictError, UsageError, examples
 from drivergraph.model.item import Item
@@ -204,6 +205,9 @@ def load_cohort(
         ]
         genes = {item.name: unpack(db, item, "genes")["gene"] for item in networks}
         loaded.account.notes += network_overlap(loaded.data, genes)
+        if loaded.data.panels and (profiles := loaded.data.profiles()).panel_of:
+            lengths = read_lengths(db, simulated=options.get("simulated", False))
+            loaded.account.notes.append(describe_panel_burden(profiles, lengths))
         draft = draft_of("cohort", name, loaded, {"contents": _contents(loaded.data)}, options)
         return store(db, draft, loaded, write_cohort, options)
 

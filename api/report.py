@@ -95,6 +95,7 @@ def _cohort_page(
     protocol: Protocol = "patients" if run.properties["patients"] else "lists"
     findings = CohortFindings(
         provenance=_provenance(db, run, [*_suiting(db, run, "genes", "gene-set", "hotspots"), *collections]),
+        burden=figures.burden,
         profiles=figures.profiles,
         genes=genes.join(read_gene_facts(db, list(genes["gene"]))[["known_in", "description"]], on="gene"),
         calls=calls[(calls["rank"] <= DRIVERS_PER_PATIENT) | confident],

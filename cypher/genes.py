@@ -36,6 +36,12 @@ def read_covariates(db: Database, tables: list[Item]) -> Covariates | None:
     return Covariates(joined.sort_index().sort_index(axis="columns"))
 
 
+def read_lengths(db: Database, *, simulated: bool) -> pd.Series:
+    """Coding bases, of the genes for which any loaded table has them."""
+    covariates = read_covariates(db, gene_tables(db, "covariates", simulated=simulated))
+    return covariates.length.dropna() if covariates else pd.Series(dtype="float64")
+
+
 def symbols_in_use(db: Database) -> list[str]:
     """Genes that loaded data refers to."""
     related = db.value("MATCH (gene:Gene) WHERE (gene)--() RETURN collect(gene.symbol)")

@@ -27,6 +27,7 @@ class CohortFindings:
 
     provenance: Provenance
     profiles: Profiles
+    burden: pd.Series  # named by its unit
     genes: pd.DataFrame
     calls: pd.DataFrame  # each patient's top few
     gene_plot: Plot | str
@@ -73,15 +74,11 @@ def _facts(found: CohortFindings) -> dict[str, str]:
     counts = {
         "patients ranked": run.properties["patients"],
         "patients sequenced": len(sequenced),
-        "median non-silent mutations": _burden(found.profiles).median() if len(sequenced) else None,
+        f"median {found.burden.name}": round(found.burden.median(), 1) if len(sequenced) else None,
         "genes in the cohort's list": summary.get("listed_genes"),
         "patients with a confident driver": summary.get("patients_with_confident_driver"),
     }
     return {label: f"{count:,.10g}" for label, count in counts.items() if count is not None}
-
-
-def _burden(profiles: Profiles) -> pd.Series:
-    return profiles.nonsilent["patient"].value_counts().reindex(profiles.sequenced, fill_value=0)
 
 
 def _genes(found: CohortFindings) -> list[Block]:
@@ -110,7 +107,7 @@ def _patients(found: CohortFindings) -> list[Block]:
     label = label.mask(calls["mutated"].eq(False).fillna(False), label + " (unmutated)")
     confident = calls["confident"].fillna(False) if "confident" in calls else None
     table = pd.DataFrame(index=pd.Index(calls["patient"].unique(), name="patient"))
-    table["mutations"] = _burden(found.profiles).astype("Int64")
+    table[str(found.burden.name).removeprefix("non-silent ")] = found.burden.round(1).convert_dtypes()
     caption = "Mutations are non-silent. For one patient's report, add --patient ID."
     if confident is not None:
         table["confident drivers"] = label[confident].groupby(calls["patient"]).agg(", ".join)

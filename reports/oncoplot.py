@@ -42,11 +42,13 @@ _GAPPED, _NAMED, _VECTOR = 120, 60, 2000
 
 
 @styled
-def oncoplot(profiles: Profiles, genes: Sequence[str], tracks: Sequence[str], title: str) -> Plot:
+def oncoplot(
+    profiles: Profiles, burden: pd.Series, genes: Sequence[str], tracks: Sequence[str], title: str
+) -> Plot:
     """Every sequenced patient is a column. Shares are of the patients sequenced for the gene."""
     cells = _cells(profiles, genes)
     share = profiles.frequency.reindex(genes, fill_value=0.0).sort_values(ascending=False, kind="stable")
-    patients = _patients(profiles, cells, share.index)
+    patients = _patients(burden, cells, share.index)
     clinical = profiles.clinical.reindex(index=patients.index, columns=tracks)
     cells = cells.assign(x=cells["patient"].map(patients["column"]), y=share.index.get_indexer(cells["gene"]))
 
@@ -58,15 +60,15 @@ def oncoplot(profiles: Profiles, genes: Sequence[str], tracks: Sequence[str], ti
     key_lines = [-(-len(key) // _KEYS_PER_LINE) + 0.5 for _, key in keys]
     heights = [0.75, _ROW_INCHES * (len(share) + len(tracks)), _KEY_INCHES * sum(key_lines)]
     figure = new_figure(PAGE_WIDTH, sum(heights) + (1.4 if len(patients) <= _NAMED else 0.65))
-    (burden, corner), (grid, bars), (legend, other_corner) = figure.subplots(
+    (top, corner), (grid, bars), (legend, other_corner) = figure.subplots(
         3, 2, width_ratios=[8, 1], height_ratios=heights
     )
     corner.text(0, 0, "Mutated", size=7)
     corner.set_axis_off()
     other_corner.set_axis_off()
 
-    _draw_burden(burden, patients["burden"])
-    burden.set_title(title)
+    _draw_burden(top, patients["burden"], str(burden.name))
+    top.set_title(title)
     _draw_cells(grid, cells, len(share), len(patients))
     for row, (fill, _) in enumerate(painted.values()):
         _boxes(grid, patients["column"], len(share) + 0.4 + row, fill.tolist(), len(patients))
@@ -110,10 +112,10 @@ def _cells(profiles: Profiles, genes: Sequence[str]) -> pd.DataFrame:
     return cells.merge(copies, how="outer")
 
 
-def _patients(profiles: Profiles, cells: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:
+def _patients(burden: pd.Series, cells: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:
     """Carriers of the first gene come first, within them those of the second, and so on; then by burden."""
-    ids = profiles.sequenced.sort_values().rename("patient")
-    burden = profiles.nonsilent["patient"].value_counts().reindex(ids, fill_value=0)
+    burden = burden.sort_index().rename_axis("patient")
+    ids = burden.index
     altered = cells[(cells["mutation"] != _OFF_PANEL) | cells["copy_change"].notna()]
     spared = np.ones((len(genes), len(ids)), dtype=bool)
     spared[genes.get_indexer(altered["gene"]), ids.get_indexer(altered["patient"])] = False
@@ -192,13 +194,13 @@ def _label_grid(
     axes.spines[:].set_visible(False)
 
 
-def _draw_burden(axes: Axes, burden: pd.Series) -> None:
+def _draw_burden(axes: Axes, burden: pd.Series, unit: str) -> None:
     axes.stairs(burden, np.arange(len(burden) + 1) - 0.5, fill=True, color=GREY, linewidth=0)
     axes.set_yscale("log")
     decades = int(np.ceil(np.log10(max(burden.max(), 10))))
     axes.set(xlim=(-0.5, len(burden) - 0.5), ylim=(0.7, 10**decades), xticks=[])
     axes.set_yticks(10 ** np.arange(decades + 1))
-    axes.set_ylabel("Non-silent\nmutations", fontsize=7)
+    axes.set_ylabel(unit.replace("non-silent ", "Non-silent\n"), fontsize=7)
     axes.tick_params(labelsize=6)
     axes.minorticks_off()
     plain_log_labels(axes.yaxis)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 
+from drivergraph.model.burden import burden
 from drivergraph.model.mutations import MUTATION_COLUMNS, with_columns
 from drivergraph.model.profiles import Profiles
 from drivergraph.reports.alterations import MUTATION_COLOURS
@@ -57,7 +58,8 @@ def test_each_cell_of_an_oncoplot_has_the_colour_of_its_data(patients):
             "consequence": random.choice(["missense", "nonsense"], patients),
         }
     )
-    plot = oncoplot(Profiles(with_columns(calls, MUTATION_COLUMNS), ids), ["B", "A"], [], "title")
+    profiles = Profiles(with_columns(calls, MUTATION_COLUMNS), ids)
+    plot = oncoplot(profiles, burden(profiles), ["B", "A"], [], "title")
     boxes = plot.figure.axes[2].collections[-1]
     painted = {
         (x + 1, gene): to_hex(colour).upper()
