@@ -60,8 +60,9 @@ def _comparison(data):
         }
         for name, row in three.sort_values("f", ascending=False).iterrows()
     ]
-    text = """Means over the three cohorts (SCS lacks BRCA) and, for the lists published with WMDS.net, over all of the paper's
-        twelve that each has. The paper leaves out WMDS.net, DrGap, MSEA and iPAC, and its tenth rival, SSN,
+    text = """Means over the three cohorts (SCS lacks BRCA) and, for the lists published with WMDS.net,
+        over all of the paper's twelve that each has.
+        The paper leaves out WMDS.net, DrGap, MSEA and iPAC, and its tenth rival, SSN,
         has no published list."""
     return [claim], ["### Cohort lists", paragraph(text), table(rows)]
 

@@ -22,11 +22,13 @@ def struc2vec_section(data):
     pool = [cohort for cohort in data.cohorts() if cohort != runs.SKEWED]
     introduction = f"""
         The paper's mutations and parts of its program were not released, so these runs follow its text with
-        `profile=paper` and cannot match it exactly. The pool has the {len(data.pooled(pool).sequenced):,}
+        `profile=paper` and cannot match it exactly: a "no" says that this reconstruction does not
+        reproduce the claim. The pool has the {len(data.pooled(pool).sequenced):,}
         patients of {len(pool)} cohorts, the network is HINT+HI2012 and the labels are the CGC of 2024. The
         threshold is 0.1, since the published 0.5 leaves nothing to train on. As in the paper, metrics come
-        from balanced samples, where chance is 0.5. The five classifiers on the pool use the paper's skip-gram
-        and three samples. To save time the other runs use `trainer=svd` and, except for dimensions, one
+        from balanced samples, where chance is 0.5. To save time, the five classifiers on the pool use three
+        samples and one epoch of skip-gram without hierarchical softmax; the other runs use
+        `trainer=svd` and, except for dimensions, one
         sample, so small differences are noise. The default `struc2vec` differs from the paper:
         see [its page](struc2vec.md). A figure within {SLACK} of the paper's counts as agreeing.
         """
@@ -137,7 +139,7 @@ def _graphs(data):
             "Mutations improve four metrics on three networks",
             f"{better.sum()} of {better.size} improve; on the same genes, {(union > bare).to_numpy().sum()}",
             "the network alone",
-            held(better),
+            held(better if better.mean() >= 0.5 else False),
         ),
         Claim(
             "HINT+HI2012 is the best network",
@@ -157,7 +159,8 @@ def _graphs(data):
 def _dimensions(data):
     auc = _sampled(runs.by_dimensions(data))["ROC AUC"]
     ours = "ROC AUC " + ", ".join(f"{value:.3f}" for value in auc)
-    return [Claim("Of 32, 64 and 128 dimensions, 128 is best", ours, "", held(auc.idxmax() == 128))], []
+    verdict = held(auc.idxmax() == 128) + (", but within noise" if auc.max() - auc.min() < SLACK else "")
+    return [Claim("Of 32, 64 and 128 dimensions, 128 is best", ours, "", verdict)], []
 
 
 def _shares(data):

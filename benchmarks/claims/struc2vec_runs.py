@@ -14,6 +14,7 @@ THRESHOLDS = [0.1, 0.2, 0.3, 0.4, 0.5]
 DIMENSIONS = [32, 64, 128]
 # At the published threshold too few known drivers keep an edge to train on, so the lowest one tried is used.
 FAITHFUL = {"profile": "paper", "threshold": 0.1, "draws": 3, "repeats": 1}
+SKIP_GRAM = {**FAITHFUL, "epochs": 1, "hierarchical": False}
 QUICK = {**FAITHFUL, "trainer": "svd", "draws": 1}
 
 
@@ -30,7 +31,7 @@ def _run(inputs, **settings):
 
 @kept
 def by_classifier(data, cohort):
-    inputs, settings = inputs_of(data, cohort), FAITHFUL if cohort == POOL else QUICK
+    inputs, settings = inputs_of(data, cohort), SKIP_GRAM if cohort == POOL else QUICK
     return {name: _run(inputs, **settings, classifier=name) for name in CLASSIFIERS}
 
 
