@@ -3,17 +3,14 @@
 python benchmarks/integrated.py [DATA] [--section NAME]... [--scratch FOLDER]
 """
 
-import argparse
-import tempfile
 import time
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from claims.data import Data
 from integrated_variants import CANDIDATES, MISSING, SIMULATED, silent_as_missense
+from sections import print_sections
 
 from drivergraph.analytics.evaluation.hits import Candidates, eligible_pairs, precision_table, ranked_by_all
 from drivergraph.analytics.evaluation.intervals import compared, resampling_weights
@@ -246,28 +243,5 @@ def speed(data):
         }
 
 
-SECTIONS = {
-    each.__name__: each for each in (accuracy, published, ablation, robustness, calibration, lists, speed)
-}
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--section", action="append", choices=SECTIONS, help="default: all")
-    parser.add_argument(
-        "--scratch", type=Path, help="an existing folder that keeps parsed files between runs"
-    )
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        data = Data(arguments.data, arguments.scratch or Path(scratch))
-        for name in arguments.section or SECTIONS:
-            print(f"\n## {name}\n\n{SECTIONS[name].__doc__}\n")
-            for number, row in enumerate(SECTIONS[name](data)):
-                if number == 0:
-                    print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
-                print("|", " | ".join(map(str, row.values())), "|", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    print_sections(__doc__, [accuracy, published, ablation, robustness, calibration, lists, speed])

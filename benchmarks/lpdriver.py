@@ -1,6 +1,6 @@
-"""LPDriver beside a plain numpy/scipy version, LIONESS beside netZooPy, and memory and time at scale.
+"""LPDriver beside a plain numpy/scipy version, LIONESS beside netZooPy, and its memory on a large network.
 
-    python benchmarks/lpdriver.py [DATA] [--only plain|lioness|scale]... [--netzoopy PYTHON]
+    python benchmarks/lpdriver.py [DATA] [--only plain|lioness|inweb]... [--netzoopy PYTHON]
 
 PYTHON is the interpreter of an environment with netZooPy (and setuptools<80, which it needs). Linux only.
 """
@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from claims.data import Data
 from scipy import sparse, special
 from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
@@ -32,15 +33,9 @@ from drivergraph.analytics.lpdriver.method import LPDRIVER
 from drivergraph.analytics.lpdriver.personal import leave_one_out_networks
 from drivergraph.analytics.method import required
 from drivergraph.analytics.simulator import simulate
-from drivergraph.loaders.cohort import read_cohort
-from drivergraph.loaders.cohort_files import CohortFiles
-from drivergraph.loaders.genes import read_gene_table
-from drivergraph.loaders.names import Resolver
-from drivergraph.loaders.networks import read_network
 from drivergraph.model.inputs import Inputs
 from drivergraph.model.network import Network
 from drivergraph.model.profiles import Expression
-from drivergraph.model.reference import GeneNames
 
 LIONESS_GENES = 1000
 
@@ -166,13 +161,10 @@ def in_own_process(name: str, inputs: Inputs) -> str:
     return f"| {name} | {seconds:.1f} | {peak:.2f} |"
 
 
-def report(data: Path, parts: list[str], netzoopy: Path | None) -> Iterator[str]:
-    names = read_gene_table(data / "genes/hgnc.tsv.gz", Resolver(None)).data
-    assert isinstance(names, GeneNames)
-    resolver = Resolver(names)
-    profiles = read_cohort(CohortFiles(folder=data / "cohorts/LUAD"), resolver).data.profiles()
+def report(data: Data, parts: list[str], netzoopy: Path | None) -> Iterator[str]:
+    profiles = data.profiles("LUAD")
     expression = required(profiles.expression, "this benchmark", "expression")
-    cpdb = read_network(data / "networks/cpdb_lpdriver.tsv.gz", resolver).data
+    cpdb = data.network("CPDB")
     yield "| task | drivergraph (s) | peer | peer (s) | ratio |\n|---|--:|---|--:|--:|"
     if "plain" in parts:
         yield beside_plain(Inputs(profiles, cpdb), expression, cpdb)
@@ -182,23 +174,19 @@ def report(data: Path, parts: list[str], netzoopy: Path | None) -> Iterator[str]
             if netzoopy
             else "| LIONESS | | needs --netzoopy | | |"
         )
-    if "scale" in parts:
+    if "inweb" in parts:
         yield "\n| LPDriver on | seconds | peak GB |\n|---|--:|--:|"
-        inweb = read_network(data / "networks/inweb_inbiomap_2018.tsv.gz", resolver).data
+        inweb = data.network("InBio Map")
         yield in_own_process("LUAD x InWeb", Inputs(profiles, inweb))
-        for patients in (1000, 10_000):
-            simulated = simulate(patients=patients, genes=20_000, edges=800_000, mutations_per_patient=200)
-            yield in_own_process(
-                f"{patients:,} simulated patients, 20,000 genes, 800,000 edges", simulated.inputs()
-            )
 
 
 if __name__ == "__main__":
-    PARTS = ["plain", "lioness", "scale"]
+    PARTS = ["plain", "lioness", "inweb"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--netzoopy", type=Path, metavar="PYTHON")
     arguments = parser.parse_args()
-    for line in report(arguments.data, arguments.only or PARTS, arguments.netzoopy):
-        print(line, flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        for line in report(Data(arguments.data, Path(scratch)), arguments.only or PARTS, arguments.netzoopy):
+            print(line, flush=True)

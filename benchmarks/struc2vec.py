@@ -3,22 +3,22 @@
 python benchmarks/struc2vec.py [DATA] [--section NAME]...
 """
 
-import argparse
 import resource
 import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from multiprocessing import get_context
-from pathlib import Path
 from typing import Any, TypeVar
 
 import networkx as nx
 import numpy as np
 import pandas as pd
+from claims.data import Data
 from scipy.sparse import csr_array, diags_array
+from sections import print_sections
 
 from drivergraph.analytics.propagation import PROPAGATION, mutation_matrix, propagate
 from drivergraph.analytics.simulator import simulate
@@ -26,17 +26,11 @@ from drivergraph.analytics.struc2vec.embedding import layers_of, train, walks_on
 from drivergraph.analytics.struc2vec.graph import integrate
 from drivergraph.analytics.struc2vec.method import STRUC2VEC
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
-from drivergraph.loaders.cohort import CohortFiles, read_cohort
-from drivergraph.loaders.gene_sets import read_gene_set
-from drivergraph.loaders.genes import read_gene_table
-from drivergraph.loaders.names import Resolver
-from drivergraph.loaders.networks import read_network
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import Network
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.reference import GeneSet
 
-HINT, IREFINDEX, INWEB = "hint_hi2012", "irefindex9", "inweb_inbiomap_2018"
+HINT, IREFINDEX, INWEB = "HINT+HI2012", "iRefIndex", "InBio Map"
 # Its calls are skewed toward cancer genes, which would flatter any measure of accuracy.
 SKEWED = "COAD"
 
@@ -44,29 +38,12 @@ Row = dict[str, Any]
 Result = TypeVar("Result")
 
 
-class Data:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+def pool(data: Data) -> list[str]:
+    return [cohort for cohort in data.cohorts() if cohort != SKEWED]
 
-    @cached_property
-    def resolver(self) -> Resolver:
-        names: Any = read_gene_table(self.folder / "genes/hgnc.tsv.gz", Resolver(None)).data
-        return Resolver(names)
 
-    def network(self, name: str) -> Network:
-        return read_network(self.folder / f"networks/{name}.tsv.gz", self.resolver).data
-
-    def pool(self) -> list[str]:
-        return sorted(path.name for path in (self.folder / "cohorts").iterdir() if path.name != SKEWED)
-
-    def inputs(self, cohorts: list[str], network: str) -> Inputs:
-        files = [CohortFiles(mutations=self.folder / f"cohorts/{name}/mutations.maf.gz") for name in cohorts]
-        each = [read_cohort(file, self.resolver).data.profiles() for file in files]
-        mutations = pd.concat([profiles.mutations for profiles in each], ignore_index=True)
-        sequenced = pd.Index(sorted(patient for profiles in each for patient in profiles.sequenced))
-        covariates: Any = read_gene_table(self.folder / "genes/covariates.tsv.gz", self.resolver).data
-        known = read_gene_set(self.folder / "drivers/cgc_2024-06.tsv", self.resolver).data
-        return Inputs(Profiles(mutations, sequenced), self.network(network), covariates, known)
+def inputs_of(data: Data, cohorts: list[str], network: str) -> Inputs:
+    return Inputs(data.pooled(cohorts), data.network(network), data.covariates(), data.gene_set("CGC"))
 
 
 def timed(function: Callable[[], Result]) -> tuple[Result, float]:
@@ -83,7 +60,7 @@ def warm_up() -> None:
 def propagation(data: Data) -> Iterator[Row]:
     """Personalised PageRank of 32 BRCA patients, the one propagation that networkx offers, to 1e-6."""
     for name in (HINT, INWEB):
-        inputs = data.inputs(["BRCA"], name)
+        inputs = inputs_of(data, ["BRCA"], name)
         assert inputs.network
         start = mutation_matrix(inputs.profiles, inputs.network).values[:, :32].toarray().astype(np.float64)
         start /= start.sum(axis=0)
@@ -114,7 +91,7 @@ def stages(data: Data) -> Iterator[Row]:
     """The stages of the default embedding of BRCA. The first two together should beat one epoch."""
     settings = Struc2vecParameters()
     for name in (HINT, INWEB):
-        inputs = data.inputs(["BRCA"], name)
+        inputs = inputs_of(data, ["BRCA"], name)
         assert inputs.network
         adjacency = integrate(inputs, inputs.network, settings).graph.adjacency()
         layers, to_layers = timed(partial(layers_of, adjacency, settings, 0))
@@ -133,7 +110,7 @@ def stages(data: Data) -> Iterator[Row]:
 def runs(data: Data) -> Iterator[Row]:
     """Whole runs on BRCA, each in a new process, without the database."""
     for name, trainer in [(HINT, "skipgram"), (HINT, "svd"), (INWEB, "skipgram"), (INWEB, "svd")]:
-        inputs = data.inputs(["BRCA"], name)
+        inputs = inputs_of(data, ["BRCA"], name)
         yield {"network": name, "trainer": trainer, **_apart("struc2vec", inputs, {"trainer": trainer})}
 
 
@@ -174,7 +151,7 @@ def _quality(summary: Any, prefix: str = "") -> Row:
 
 def trainers(data: Data) -> Iterator[Row]:
     """The vectors alone on BRCA and HINT+HI2012, by trainer."""
-    inputs = data.inputs(["BRCA"], HINT)
+    inputs = inputs_of(data, ["BRCA"], HINT)
     STRUC2VEC.run(inputs, walks=1, repeats=1, features="vectors", classifier="logistic")  # shared stages
     skip_grams = [{"negative": 1}, {"negative": 2}, {"negative": 5}, {"negative": 2, "epochs": 2}]
     for values in [{"trainer": "svd"}, *skip_grams]:
@@ -184,8 +161,8 @@ def trainers(data: Data) -> Iterator[Row]:
 
 def accuracy(data: Data) -> Iterator[Row]:
     """The Cancer Gene Census of 2024 against all other genes of the network."""
-    for cohorts, network in [(data.pool(), HINT), (data.pool(), IREFINDEX), (["BRCA"], HINT)]:
-        inputs = data.inputs(cohorts, network)
+    for cohorts, network in [(pool(data), HINT), (pool(data), IREFINDEX), (["BRCA"], HINT)]:
+        inputs = inputs_of(data, cohorts, network)
         default = STRUC2VEC.run(inputs)
         assert default.embedding
         vectors = {default.embedding.key: default.embedding.genes}
@@ -211,7 +188,7 @@ def accuracy(data: Data) -> Iterator[Row]:
 
 def classifiers(data: Data) -> Iterator[Row]:
     """The five classifiers on the pooled cohorts and HINT+HI2012."""
-    inputs = data.inputs(data.pool(), HINT)
+    inputs = inputs_of(data, pool(data), HINT)
     for features in ("vectors", "joined"):
         for name in ("xgboost", "random_forest", "svm", "logistic", "neighbours"):
             summary = STRUC2VEC.run(inputs, features=features, classifier=name).summary
@@ -223,31 +200,7 @@ def _spelled(values: Row) -> str:
     return ", ".join(f"{key}={value}" for key, value in values.items())
 
 
-SECTIONS = {
-    each.__name__: each for each in (propagation, scale, stages, runs, trainers, accuracy, classifiers)
-}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--section", action="append", choices=SECTIONS, help="default: all")
-    arguments = parser.parse_args()
-    data = Data(arguments.data)
-    warm_up()
-    for name in arguments.section or SECTIONS:
-        print(f"\n## {name}\n\n{SECTIONS[name].__doc__}\n")
-        for number, row in enumerate(SECTIONS[name](data)):
-            if number == 0:
-                print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
-            print("|", " | ".join(map(_cell, row.values())), "|", flush=True)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.3f}" if value < 1 else f"{value:.1f}"
-    return f"{value:,}" if isinstance(value, int) else str(value)
-
-
 if __name__ == "__main__":
-    main()
+    print_sections(
+        __doc__, [propagation, scale, stages, runs, trainers, accuracy, classifiers], before=warm_up
+    )
