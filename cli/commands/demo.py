@@ -15,9 +15,9 @@ NEXT_STEPS = """
 Try next:
   drivergraph explain demo {patient} {gene}
   drivergraph genes demo
-  drivergraph run demo --method lpdriver
-  drivergraph evaluate demo --truth demo
   drivergraph report demo --out demo.html
+  drivergraph run demo --method lpdriver
+  drivergraph evaluate demo --truth demo --all-runs
   drivergraph browse
   drivergraph db stop"""
 
