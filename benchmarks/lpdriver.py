@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from claims.data import Data
+from real_data import Data
 from scipy import sparse, special
 from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls

@@ -8,11 +8,11 @@ import tempfile
 from pathlib import Path
 
 from claims.cooccurrence import cooccurrence_section
-from claims.data import Data
 from claims.lpdriver_claims import lpdriver_section
 from claims.page import paragraph
 from claims.stability import precision_section, stability_section
 from claims.struc2vec_claims import struc2vec_section
+from real_data import Data
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "results.md"
 

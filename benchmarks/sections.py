@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from claims.data import Data
+from real_data import Data
 
 
 def print_sections(description, sections, *, before=lambda: None):

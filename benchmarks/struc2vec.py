@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import networkx as nx
 import numpy as np
 import pandas as pd
-from claims.data import Data
+from real_data import Data
 from scipy.sparse import csr_array, diags_array
 from sections import print_sections
 

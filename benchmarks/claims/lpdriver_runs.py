@@ -1,8 +1,8 @@
 """The measurements for the LPDriver paper's claims, on untransformed expression as in that paper."""
 
 import pandas as pd
+from real_data import kept
 
-from claims.data import kept
 from drivergraph.analytics.evaluation.case import Case
 from drivergraph.analytics.evaluation.headline import headline
 from drivergraph.analytics.evaluation.lists import evaluate_lists

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
+from real_data import kept
 
-from claims.data import kept
 from drivergraph.analytics.methods import get_method
 from drivergraph.model.inputs import Inputs
 from drivergraph.model.profiles import Expression

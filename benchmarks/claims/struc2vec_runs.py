@@ -1,6 +1,7 @@
 """The measurements for the struc2vec paper's claims: vectors alone, judged within balanced samples."""
 
-from claims.data import kept
+from real_data import kept
+
 from drivergraph.analytics.methods import get_method
 from drivergraph.analytics.struc2vec.graph import integrate
 from drivergraph.model.inputs import Inputs
