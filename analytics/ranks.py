@@ -10,9 +10,12 @@ from drivergraph.model.ranking import TOP_STORED
 _PATIENTS_PER_BLOCK = 256
 
 
-def rank_genes(genes: pd.DataFrame) -> pd.DataFrame:
-    """Sort a table with gene and score, and number it."""
-    genes = genes.sort_values(["score", "gene"], ascending=[False, True], ignore_index=True)
+def rank_genes(genes: pd.DataFrame, *, first: str | None = None) -> pd.DataFrame:
+    """Sort a table with gene and score, and number it. Rows that are true in the column `first` lead."""
+    falling = [first, "score"] if first else ["score"]
+    genes = genes.sort_values(
+        [*falling, "gene"], ascending=[False] * len(falling) + [True], ignore_index=True
+    )
     return genes.assign(rank=np.arange(1, len(genes) + 1))
 
 

@@ -145,7 +145,8 @@ def enrichment(
             universe &= set(profiles.frequency.index[profiles.frequency <= RARE_FREQUENCY])
         tables[each.name] = enrichment_of(genes, sets, universe, min_size=min_size, ease=ease)
         notes.append(
-            f"{each.name}: {len(genes & universe):,} of {len(genes):,} listed genes lie in the background of "
+            f"Enrichment of {each.name}: {len(genes & universe):,} of the {len(genes):,} genes tested lie in "
+            "the background of "
             f"{len(universe):,} {kind} genes{' that are rarely mutated' if rare else ''}."
         )
     table = with_agreement(tables)

@@ -5,14 +5,15 @@ import logging
 import os
 import pkgutil
 import sys
+from collections import Counter
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from drivergraph.cli import commands
 from drivergraph.cli.output import note, say
-from drivergraph.model.errors import DriverGraphError
+from drivergraph.model.errors import DriverGraphError, UsageError
 
 app = typer.Typer(
     help="Which genes drive each patient's tumour, and why. For research, not diagnosis.\n\n"
@@ -55,9 +56,26 @@ def _set_up(
     logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
+def _refuse_repeated_options(command: Any, words: list[str]) -> None:
+    """The parser would keep the last value, and so silently drop the first of two files."""
+    for word in words:
+        command = getattr(command, "commands", {}).get(word, command)
+    given = Counter(word.partition("=")[0] for word in words if word.startswith("--"))
+    for option in command.params:
+        if not option.multiple and not getattr(option, "is_flag", False) and given[option.opts[0]] > 1:
+            more = (
+                " For several files, name their folder, or add each with --append."
+                if command.name == "cohort"
+                else ""
+            )
+            raise UsageError(f"{option.opts[0]} is given more than once, and takes one value.{more}")
+
+
 def main(arguments: list[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="drivergraph")
+        command = typer.main.get_command(app)
+        _refuse_repeated_options(command, sys.argv[1:] if arguments is None else arguments)
+        command(arguments, prog_name="drivergraph")
     except DriverGraphError as error:
         note(f"Error: {error}")
         sys.exit(error.exit_code)

@@ -12,7 +12,7 @@ from drivergraph.loaders.reading import Reading, refuse_empty
 from drivergraph.loaders.sample_sheet import KIND_NAMES, identities_in
 from drivergraph.loaders.table import Layout, Source, Table
 from drivergraph.model.cohort import PATIENT_KEYS
-from drivergraph.model.errors import examples
+from drivergraph.model.errors import InputError, examples
 
 _LAYOUTS = [
     Layout("clinical table", {"patient": PATIENT_NAMES}, {"sample": SAMPLE_NAMES}, others=True),
@@ -39,6 +39,8 @@ class Clinical:
 
 def read_clinical(source: Source, reading: Reading) -> Clinical:
     table = reading.table(source, _LAYOUTS)
+    if {"hugosymbol", "variantclassification"} <= set(map(key, table.rows)):
+        raise InputError(f"{table.name} is a MAF, not a clinical table. Load it with --mutations.")
     keys = [role for role in ("patient", "sample") if role in table]
     table.require(keys[0], next(iter(table.rows.columns.drop(keys[0])), keys[0]))
     # TCGA's tables repeat the header in two other vocabularies.

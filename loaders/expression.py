@@ -150,6 +150,10 @@ def scale_of(levels: Levels, stated: Scale | None) -> Scale:
         )
     if stated:
         return stated
+    if -2 <= lowest < 0 < highest <= 2 and np.isin(values[~np.isnan(values)], range(-2, 3)).all():
+        raise InputError(
+            f"{levels.name} holds only whole numbers from -2 to 2. Load such calls with --copy-number."
+        )
     if lowest >= 0 and all(
         np.array_equal(row, row.round(), equal_nan=True) for row in np.array_split(values, 64)
     ):

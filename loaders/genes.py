@@ -11,7 +11,7 @@ from drivergraph.loaders.reading import Reading, listing, refuse_empty
 from drivergraph.loaders.table import Columns, Layout, Source, Table
 from drivergraph.model.account import Loaded
 from drivergraph.model.errors import InputError
-from drivergraph.model.reference import NAME_COLUMNS, Covariates, GeneNames
+from drivergraph.model.reference import NAME_COLUMNS, READ_COVARIATES, Covariates, GeneNames
 
 _NAMES = Layout(
     "HGNC names",
@@ -112,6 +112,12 @@ def _covariates(table: Table, reading: Reading) -> Covariates:
     genes = table["gene"].astype("str")
     if repeated := sorted(set(genes[genes.duplicated()])):
         table.notes.append(listing("Genes with several rows, which get the median", repeated))
+    read = [name for name in READ_COVARIATES if name in values]
+    table.notes.append(
+        f"Columns that the methods read: {', '.join(read)}."
+        if read
+        else f"Warning: the methods read none of these columns. They know: {', '.join(READ_COVARIATES)}."
+    )
     return Covariates(values[~lesser].groupby(genes).median().sort_index(axis="columns"))
 
 

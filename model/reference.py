@@ -25,6 +25,17 @@ class GeneNames:
     table: pd.DataFrame
 
 
+# Methods take covariates by name, so that a column of labels in a user's table can never become evidence.
+RATE_COVARIATES = ("expression", "replication_time", "hic", "gc_content", "gene_density")
+MUTABILITY_COVARIATES = ("mu_syn", "mu_mis", "mu_lof")
+CLASSIFIER_COVARIATES = (
+    *RATE_COVARIATES,
+    *("noncoding_mutation_rate", "num_coding_exons", "gene_length", "loeuf", "pli", "mis_z", "lof_z"),
+)
+_BASES, _RESIDUES = ("length", "cds_length"), ("protein_length", "protein_size")
+READ_COVARIATES = (*_BASES, *_RESIDUES, *MUTABILITY_COVARIATES, *CLASSIFIER_COVARIATES)
+
+
 @dataclass(frozen=True, eq=False)
 class Covariates:
     """Numeric columns indexed by gene."""
@@ -34,8 +45,8 @@ class Covariates:
     @property
     def length(self) -> pd.Series:
         """Coding length in bases, from the most direct column that has it; NaN where none does."""
-        bases = self.table.reindex(columns=["length", "cds_length"])
-        residues = self.table.reindex(columns=["protein_length", "protein_size"])
+        bases = self.table.reindex(columns=_BASES)
+        residues = self.table.reindex(columns=_RESIDUES)
         candidates = pd.concat([bases, 3 * (residues + 1)], axis="columns").astype("float64")
         return candidates.where(candidates > 0).bfill(axis="columns").iloc[:, 0].rename("length")
 

@@ -1,5 +1,6 @@
 """The known drivers to judge by: gene sets, filtered by their columns and joined."""
 
+import difflib
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -67,8 +68,11 @@ def _filtered(name: str, members: pd.DataFrame, conditions: Mapping[str, list[tu
         applied.append(" or ".join(f"{column}{sign}{value}" for sign, value in conditions[column]))
         members = members[cells.str.contains(pattern, case=False, na=False)]
         if members.empty:
+            typed = conditions[column][0][1]
+            near = difflib.get_close_matches(typed, sorted(set(cells.dropna())))
             raise UsageError(
                 f"No gene of {name} has {' and '.join(applied)}. "
-                f"The commonest values of {column}: {examples(cells.value_counts().index, 15)}."
+                f"The nearest and commonest values of {column}: "
+                f"{examples(dict.fromkeys([*near, *cells.value_counts().index]), 15)}."
             )
     return Truth(f"{name} ({', '.join(applied)})" if applied else name, frozenset(members["gene"]))

@@ -12,6 +12,8 @@ UNSTABLE_CALLS, UNSTABLE_SHARE = 10, 0.1
 COMMON_VOTES, COMMON_SHARE = 3, 0.01
 # A tumour carries a few true hotspots. One with this many common alleles got them some other way.
 TOO_MANY_COMMON = 5
+# A true hotspot is clonal in many of its carriers. A faint call is under this, and a third of its tumour's top.
+FAINT_FRACTION, FAINT_CARRIERS, FAINT_SHARE = 0.15, 5, 0.8
 # Inherited variants sit at allele fractions of a half or one; somatic ones are diluted by normal cells.
 HETEROZYGOUS, HOMOZYGOUS = (0.4, 0.6), 0.9
 GERMLINE_CALLS, GERMLINE_SHARE = 30, 0.75
@@ -44,6 +46,17 @@ def travelling_together(calls: pd.DataFrame, patients: int) -> pd.Series:
         # Where nearly everyone is crowded, as without matched normals, true hotspots show by being diluted.
         suspect &= ~(common["vaf"].groupby(allele[common.index]).transform("median") < HETEROZYGOUS[0])
     return by_allele.transform("size")[suspect].reindex(calls.index, fill_value=1)
+
+
+def faint(calls: pd.DataFrame) -> pd.Series:
+    """Per call, the carriers of its allele if it is faint in nearly all of them, as a sequencing error is; else 1."""
+    measured = calls[calls["vaf"].notna() & calls["position"].notna()]
+    highest = measured.groupby("tumour")["vaf"].transform("max")
+    low = measured["vaf"] < np.minimum(FAINT_FRACTION, highest / 3)
+    by_allele = low.groupby([measured["row"], measured["position"], measured["alt"]], dropna=False)
+    carriers = by_allele.transform("size")
+    suspect = (carriers >= FAINT_CARRIERS) & (by_allele.transform("mean") >= FAINT_SHARE)
+    return carriers[suspect].reindex(calls.index, fill_value=1)
 
 
 def germline_warning(calls: pd.DataFrame) -> list[str]:

@@ -8,11 +8,9 @@ from scipy.optimize import minimize_scalar
 from scipy.special import expit, gammaln
 
 from drivergraph.analytics.integrated.events import CHANNELS, FRAMESHIFT, MISSENSE, SILENT, Floats
+from drivergraph.model.reference import MUTABILITY_COVARIATES, RATE_COVARIATES
 
 TYPICAL_CODONS = 450
-# Covariates are taken by name, so that a column of labels in a user's table can never become evidence.
-RATE_COVARIATES = ("expression", "replication_time", "hic", "gc_content", "gene_density")
-MUTABILITY_COVARIATES = ("mu_syn", "mu_mis", "mu_lof")
 RIDGE = 25.0
 # However many patients there are, a gene's rate is never taken as known to better than 20%.
 LEAST_DISPERSION = 0.04

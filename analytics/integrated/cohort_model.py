@@ -58,7 +58,9 @@ def _with_artefacts(calls: pd.DataFrame, coverage: events.Coverage, bases: Float
     calls = calls.assign(sharing=artefacts.slippage(calls))
     burden, _ = events.burdens(calls, coverage, bases, np.ones(len(bases)))
     together = artefacts.travelling_together(events.weighed(calls, burden), len(burden))
-    return calls.assign(sharing=calls["sharing"] * together, suspect=together > 1)
+    faint = artefacts.faint(calls)
+    sharing = np.maximum(calls["sharing"] * together, faint)
+    return calls.assign(sharing=sharing, suspect=(together > 1) | (faint > 1))
 
 
 def _count(calls: pd.DataFrame, voting: pd.Series, coverage: events.Coverage, burden: Floats) -> Counts:

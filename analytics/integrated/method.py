@@ -52,7 +52,8 @@ def _rank(inputs: Inputs, settings: Weights, seed: int) -> Ranking:
     )
     return Ranking(
         calls=calls,
-        genes=rank_genes(listed.reset_index()),
+        # A gene with a significant excess goes before any without, however good that one's network context.
+        genes=rank_genes(listed.reset_index(), first="listed"),
         fitted=model.tables(),
         summary={
             "sequenced": len(inputs.profiles.sequenced),

@@ -36,7 +36,7 @@ def _lacking(inputs: Inputs, evidence: Evidence) -> list[str]:
         "protein positions, so recurrence is by genomic position at most": evidence.calls["residue"]
         .isna()
         .all(),
-        "expression, so silent genes are not marked down": mutated["expression_level"].isna().all(),
+        "expression, so unexpressed genes are not marked down": mutated["expression_level"].isna().all(),
     }
     notes = [f"Lacked {what}." for what, missing in lacked.items() if missing]
     if outside := int((mutated["degree"] == 0).sum()):
@@ -70,8 +70,8 @@ def _cautions(evidence: Evidence) -> list[str]:
     suspect = calls[calls["suspect"]]
     if len(suspect):
         notes.append(
-            f"Warning: {len(suspect):,} calls are alleles that recur together in the same patients, as germline "
-            "variants and the artefacts of a batch do. Each such allele was counted once. "
+            f"Warning: {len(suspect):,} calls are alleles that recur together in the same patients, or always "
+            "in few reads, as germline variants and artefacts do. Each such allele was counted once. "
             f"Genes: {examples(suspect['gene'].value_counts().index)}."
         )
     return notes

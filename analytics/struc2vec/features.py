@@ -5,17 +5,12 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from drivergraph.analytics.classifiers import Classifier
-from drivergraph.analytics.integrated.background import RATE_COVARIATES
 from drivergraph.analytics.integrated.evidence import Evidence, gather, gene_features
 from drivergraph.analytics.propagation import degree_normalised, propagate
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.model.inputs import Inputs
+from drivergraph.model.reference import CLASSIFIER_COVARIATES
 
-# Only these are read, since any other column of a user's table could hold the labels in disguise.
-COVARIATES = (
-    *RATE_COVARIATES,
-    *("noncoding_mutation_rate", "num_coding_exons", "gene_length", "loeuf", "pli", "mis_z", "lof_z"),
-)
 # A few hundred known drivers cannot tell a few telling features from 128 weak ones.
 _COMPONENTS = 8
 # As accurate as XGBoost's default of 256 on so few genes, and much faster.
@@ -31,7 +26,7 @@ def features_and_classifier(
     evidence = gather(inputs)
     rising = propagated.join([gene_features(inputs), _excess(evidence), _nearby(evidence, settings.alpha)])
     given = inputs.covariates.table if inputs.covariates else pd.DataFrame()
-    covariates = given.reindex(index=rising.index, columns=COVARIATES)
+    covariates = given.reindex(index=rising.index, columns=CLASSIFIER_COVARIATES)
     table = rising.join(covariates).loc[vectors.index].astype("float64").dropna(axis="columns", how="all")
     # Percentiles, because the evidence has tails long enough to swamp a linear model or a distance.
     if settings.classifier in ("svm", "logistic", "neighbours"):

@@ -75,6 +75,7 @@ def test_wrong_calls_exit_with_2_and_say_what_would_do(loaded, cli):
         "run C --method lpdriver --set alfa=0.1": "alpha",
         "run C --method lpdriver --set alpha": "KEY=VALUE",
         "run C --method lpdriver --known x": "no use for --known",
+        "load cohort --name D --mutations a.maf --mutations=b.maf": "--mutations is given more than once",
         "drivers C": "drivergraph run C",
         "remove thing C": "network",
     }.items():

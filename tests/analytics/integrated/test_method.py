@@ -208,6 +208,21 @@ def test_alleles_that_travel_together_are_a_warning_and_a_lone_one_is_a_driver()
     assert any("recur together" in note for note in found.notes)
 
 
+@pytest.mark.parametrize(("vaf", "purity", "driver"), [(0.05, 1, False), (0.4, 1, True), (0.4, 0.1, True)])
+def test_an_allele_that_is_always_faint_is_no_driver_unless_all_calls_are(vaf, purity, driver):
+    gene = PASSENGERS[910]
+    allele = mutations_of(*[(patient, gene, "missense", 30) for patient in PATIENTS[:20]])
+    calls = pd.concat([MUTATIONS, allele.assign(position=90, alt="A", vaf=vaf)], ignore_index=True)
+    found = INTEGRATED.run(inputs_with(mutations=calls.assign(vaf=calls["vaf"] * purity)))
+    assert (gene in listed(found)) == driver
+
+
+def test_the_cohorts_ranking_puts_significant_genes_first():
+    genes = INTEGRATED.run(inputs_with(), hub=20).genes
+    assert genes["listed"].is_monotonic_decreasing
+    assert not genes["score"].is_monotonic_decreasing
+
+
 def test_inherited_variants_in_everyone_hide_no_true_hotspot():
     inherited, random = PASSENGERS[900:940], np.random.default_rng(0)
     rows = [
