@@ -66,4 +66,18 @@ def drug_evidence(db: Database, mutations: pd.DataFrame, copy_changes: pd.DataFr
         copy_changes[["gene", "call"]].rename(columns={"call": "consequence"}),
     ]
     claims = drug_claims(db, pd.concat(altered).to_dict("records")).frame()
-    return claims[claims["effect"] != "interaction"].reset_index(drop=True)
+    return _with_resistance(claims[claims["effect"] != "interaction"])
+
+
+def _with_resistance(claims: pd.DataFrame) -> pd.DataFrame:
+    """Mark each sensitivity to a drug that the same tumour is reported to resist, and put those last."""
+    resisting = claims[claims["effect"] == "resistance"].astype({"gene": "str", "variant": "str"})
+    variants = (resisting["gene"] + " " + resisting["variant"]).groupby(resisting["drug"])
+    by_drug = {drug: ", ".join(sorted(set(named))) for drug, named in variants}
+    resisted_by = claims["drug"].map(by_drug).astype("str").where(claims["effect"] == "sensitivity")
+    order = 2 * (claims["effect"] != "sensitivity") + resisted_by.notna()
+    return (
+        claims.assign(also_resisted_by=resisted_by)
+        .loc[order.sort_values(kind="stable").index]
+        .reset_index(drop=True)
+    )

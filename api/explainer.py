@@ -67,8 +67,10 @@ class Explainer:
         hotspots = hotspots.drop(columns="patient").merge(
             calls[["gene", "rank"]].astype({"rank": "Int64"}), how="left"
         )
-        labels = hotspots.drop_duplicates("gene").set_index("gene")["hotspot"]
+        labels = _joined(hotspots, "hotspot")
         ranking = calls.assign(
+            # A stored call names one mutation, and a gene may have several, each at a hotspot of its own.
+            protein_change=calls["gene"].map(_joined(mutations, "protein_change")).astype("str"),
             hotspot=calls["gene"].map(labels).astype("str"),
             known_in=calls["gene"].map(self._annotation.known_in).astype("str"),
             shown=(calls["rank"] <= top) | calls["gene"].isin(labels.index) | calls.get("confident", False),
@@ -225,6 +227,14 @@ class Explainer:
         return pd.concat(
             edges[[*pair, "change"]].set_axis(columns, axis="columns") for pair in ends
         ).sort_values(columns)
+
+
+def _joined(table: pd.DataFrame, column: str) -> pd.Series:
+    return (
+        table.dropna(subset=column)
+        .groupby("gene", sort=False)[column]
+        .agg(lambda texts: ",".join(sorted(set(texts))))
+    )
 
 
 def _of(table: pd.DataFrame, patient: str, gene: str) -> pd.DataFrame:

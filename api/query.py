@@ -83,7 +83,11 @@ def choose_gene(db: Database, text: str) -> str:
     """The stored symbol that a symbol, an alias or an id stands for."""
     found = find_genes(db, text)
     if len(found) != 1:
-        advice = f"It may mean {examples(found)}. Name one." if found else "Check its spelling."
+        advice = (
+            f"It may mean {examples(found)}. Name one."
+            if found
+            else "Check its spelling, and give one gene at a time."
+        )
         raise UsageError(f"No one gene is called '{text}'. {advice}")
     if found[0] != text:
         log.info("Taking '%s' as %s.", text, found[0])

@@ -101,7 +101,19 @@ def _drugs(drugs: pd.DataFrame) -> None:
     for effect, claims in drugs.groupby("effect", sort=False):
         diseases = ["; ".join(names) or "not stated" for names in claims["diseases"]]
         claims = claims.assign(diseases=diseases, evidence_for=claims["evidence_for"].fillna("any variant"))
-        shown = claims[["effect", "drug", "gene", "evidence_for", "level", "sources", "diseases"]]
+        columns = [
+            "effect",
+            "drug",
+            "also_resisted_by",
+            "gene",
+            "variant",
+            "match",
+            "evidence_for",
+            "level",
+            "sources",
+            "diseases",
+        ]
+        shown = claims[columns].dropna(axis="columns", how="all")
         _table(_DRUG_HEADINGS[effect], shown, None if effect == "resistance" else _DRUGS_SHOWN)
 
 

@@ -51,7 +51,7 @@ class TumourExplanation:
     genes: Sequence[GeneExplanation]
     hotspots: pd.DataFrame  # gene, protein_change, hotspot, tumours, rank
     copy_changes: pd.DataFrame  # gene, call, known_in
-    drugs: pd.DataFrame  # effect, drug, gene, variant, evidence_for, match, level, diseases, sources
+    drugs: pd.DataFrame  # the columns of the query patient-drugs, and also_resisted_by
     notes: Sequence[str]  # what was not assessed
 
 

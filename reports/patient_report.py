@@ -109,14 +109,11 @@ def _drugs(drugs: pd.DataFrame) -> list[Block]:
         return ["No loaded drug evidence fits this tumour's alterations."]
     drugs = drugs.assign(diseases=drugs["diseases"].map("; ".join))
     resistance, sensitivity = (drugs["effect"] == effect for effect in ("resistance", "sensitivity"))
-    resisted = drugs[resistance].groupby("drug")["gene"].agg(lambda genes: ", ".join(sorted(set(genes))))
+    unmarked = drugs.drop(columns="also_resisted_by")
     tables = {
-        "Reported sensitivity": drugs[sensitivity]
-        .drop(columns="effect")
-        .assign(also_resisted_by=drugs["drug"].map(resisted)[sensitivity])
-        .dropna(axis="columns", how="all"),
-        "Reported resistance: these are not treatment options": drugs[resistance].drop(columns="effect"),
-        "Other claims": drugs[~resistance & ~sensitivity],
+        "Reported sensitivity": drugs[sensitivity].drop(columns="effect").dropna(axis="columns", how="all"),
+        "Reported resistance: these are not treatment options": unmarked[resistance].drop(columns="effect"),
+        "Other claims": unmarked[~resistance & ~sensitivity],
     }
     groups = [
         Group(title, [Table(table)], title == "Other claims") for title, table in tables.items() if len(table)

@@ -36,7 +36,11 @@ def _lacking(inputs: Inputs, evidence: Evidence) -> list[str]:
         "protein positions, so recurrence is by genomic position at most": evidence.calls["residue"]
         .isna()
         .all(),
-        "expression, so unexpressed genes are not marked down": mutated["expression_level"].isna().all(),
+        "expression of the mutated genes, so unexpressed genes are not marked down": mutated[
+            "expression_level"
+        ]
+        .isna()
+        .all(),
     }
     notes = [f"Lacked {what}." for what, missing in lacked.items() if missing]
     if outside := int((mutated["degree"] == 0).sum()):

@@ -18,7 +18,7 @@ def verdict(calls: pd.DataFrame, threshold: float) -> str:
     if confident.empty:
         best = calls.loc[calls["probability"].idxmax()]
         return (
-            f"No confident driver: the likeliest, {best['gene']}, has probability "
+            f"No confident driver: the likeliest, {best['gene']} (rank {best['rank']}), has probability "
             f"{_chance(best['probability'])}."
         )
     return f"Confident drivers (probability {threshold:g} or more): {', '.join(confident['gene'])}."

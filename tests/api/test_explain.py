@@ -47,6 +47,8 @@ def graph(module_workspace):
     drugs = [
         ("Helpinib", ONCOGENE, CHANGE, "Lung cancer", "sensitivity"),
         ("Failinib", ONCOGENE, CHANGE, "Colon cancer", "resistance"),
+        ("Bothinib", ONCOGENE, CHANGE, "Lung cancer", "sensitivity"),
+        ("Bothinib", ONCOGENE, "T790M", "Lung cancer", "resistance"),
         ("Otherinib", ONCOGENE, "Q9999K", "Lung cancer", "sensitivity"),
         ("Bindinib", ONCOGENE, None, None, "interaction"),
     ]
@@ -107,6 +109,16 @@ def test_drugs_come_with_variant_disease_and_direction(cli):
     assert all(word in line for word in ("resistance", CHANGE, "Colon cancer"))
     assert "Otherinib" not in text
     assert "Bindinib" not in text
+
+
+def test_a_second_mutation_is_shown_and_marks_the_drug_that_it_resists(graph):
+    calls = {"gene": ONCOGENE, "sample": "NEW", "Variant_Classification": "Missense_Mutation"}
+    [tumour] = score(
+        graph, "sim", mutations=pd.DataFrame({**calls, "HGVSp_Short": [CHANGE, "T790M"]})
+    ).tumours
+    assert set(tumour.ranking["protein_change"][0].split(",")) == {CHANGE, "T790M"}
+    sensitive = tumour.drugs.query("effect == 'sensitivity'")[["drug", "also_resisted_by"]].fillna("")
+    assert sensitive.to_numpy().tolist() == [["Helpinib", ""], ["Bothinib", f"{ONCOGENE} T790M"]]
 
 
 def test_a_known_hotspot_is_shown_whatever_its_rank_and_copy_changes_beside_it(graph, cli, new_maf):
