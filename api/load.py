@@ -134,7 +134,12 @@ def _write_network(db: Database, item: Item, network: Network) -> None:
     pack(db, item, "genes", network.genes.to_frame(index=False))
 
 
-def load_gene_set(workspace: Workspace, source: Source, name: str, **options: Unpack[Options]) -> Account:
+def load_gene_set(
+    workspace: Workspace, source: Source | list[str] | set[str], name: str, **options: Unpack[Options]
+) -> Account:
+    """From a file, a DataFrame or the genes' names."""
+    if isinstance(source, list | set):
+        source = pd.DataFrame({"gene": sorted(source)})
     with workspace.writing() as db:
         loaded = read(db, read_gene_set, source, options)
         draft = draft_of("gene-set", name, loaded, {"contents": f"{len(loaded.data.genes):,} genes"}, options)

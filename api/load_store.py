@@ -16,7 +16,7 @@ from drivergraph.model.fingerprint import fingerprint
 from drivergraph.model.item import Item, Kind
 from drivergraph.model.ranking import Ranking
 from drivergraph.model.stopwatch import phase
-from drivergraph.reports.files import write_tsv
+from drivergraph.reports.files import check_place, write_tsv
 from drivergraph.run_store import run_draft, store_run
 
 Data = TypeVar("Data")
@@ -110,8 +110,7 @@ def _concluded(
 
 def _write_set_aside(account: Account, path: Path) -> None:
     rows = account.set_aside.sort_values(["file", "line"], kind="stable")
-    if not path.parent.is_dir():
-        raise UsageError(f"--set-aside: the folder {path.parent} does not exist. Nothing was stored.")
+    check_place(path)
     if path.exists():
         with path.open("rb") as earlier:
             if earlier.readline(100).decode(errors="replace").split() not in ([], list(rows.columns)):

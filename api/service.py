@@ -5,6 +5,7 @@ from typing import Any
 
 from drivergraph.cypher.schema import HOLDS_DATA
 from drivergraph.model.errors import ConflictError, InputError, UsageError
+from drivergraph.reports.files import check_place, written_whole
 from drivergraph.server.backup import dump, loaded_aside, take_over
 from drivergraph.server.local import LocalServer
 from drivergraph.workspace import Workspace
@@ -42,11 +43,13 @@ def status(workspace: Workspace) -> dict[str, Any]:
 def backup(workspace: Workspace, file: str | Path, *, replace: bool = False) -> None:
     """Write the whole graph to one file, as Neo4j's own dump. The server is stopped meanwhile."""
     server, file = _local(workspace), Path(file)
+    check_place(file)
     if file.exists() and not replace:
         raise ConflictError(f"{file} exists. Name another file, or add --replace to overwrite it.")
     # Taking the turn waits for a live writer and clears up after a dead one.
-    with workspace.writing(), server.paused() as installation:
-        dump(installation, file)
+    with workspace.writing(), server.paused() as installation, written_whole(file) as draft:
+        dump(installation, draft)
+    file.chmod(0o600)
 
 
 def restore(workspace: Workspace, file: str | Path, *, replace: bool = False) -> None:

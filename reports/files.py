@@ -21,11 +21,15 @@ def file_type(path: str | Path, allowed: Collection[str]) -> str:
     if ending not in allowed:
         endings = ", ".join(f".{each}" for each in allowed)
         raise UsageError(f"The ending of {path} must say what to write. Choose from: {endings}.")
+    check_place(path)
+    return ending
+
+
+def check_place(path: Path) -> None:
     if not path.parent.is_dir():
         raise UsageError(f"The folder {path.parent} does not exist. Make it, or write elsewhere.")
     if path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file.")
-    return ending
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Neo4j's own dump and load, arranged so that a failure leaves the old file or the old graph."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,13 +11,10 @@ from drivergraph.server.local import LocalServer
 
 
 def dump(installation: Installation, file: Path) -> None:
-    """The server must be stopped."""
-    # A folder of our own keeps the dump private from its first byte, and unnamed until it is whole.
-    with tempfile.TemporaryDirectory(dir=file.resolve().parent, prefix=".drivergraph-") as folder:
-        installation.administer("database", "dump", "neo4j", f"--to-path={folder}")
-        draft = Path(folder) / "neo4j.dump"
-        draft.chmod(0o600)
-        draft.replace(file)
+    """The server must be stopped, and the folder of `file` empty and private."""
+    installation.administer("database", "dump", "neo4j", f"--to-path={file.parent}")
+    (file.parent / "neo4j.dump").replace(file)
+    file.chmod(0o600)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ def test_backup_and_restore(graph, cli, tmp_path):
     small_graph.load_inputs(graph)
     small_graph.run(graph)
     saved, file = snapshot(graph), tmp_path / "graph.dump"
+    assert "does not exist" in cli("db", "backup", tmp_path / "no" / "x.dump", code=2).err
     cli("db", "backup", file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert "--replace" in cli("db", "backup", file, code=1).err
