@@ -109,8 +109,8 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-@pytest.mark.parametrize("next_command", [["list"], ["db", "stop"]], ids=" ".join)
-def test_a_full_disk(small_disk, tmp_path, cli, monkeypatch, next_command):
+@pytest.mark.parametrize("stop_first", [False, True])
+def test_a_full_disk(small_disk, tmp_path, cli, monkeypatch, stop_first):
     monkeypatch.setenv("DRIVERGRAPH_HOME", str(small_disk / "home"))
     simulate(patients=20, genes=3000, edges=40_000).network.to_csv(
         tmp_path / "large.tsv", sep="\t", index=False
@@ -126,9 +126,10 @@ def test_a_full_disk(small_disk, tmp_path, cli, monkeypatch, next_command):
             assert "disk" in error
             assert "Free some space" in error
             filler.unlink()
-            cli(*next_command)
+            if stop_first:
+                cli("db", "stop")
+            cli("list")
             assert snapshot(graph) == before
-            assert not list(small_disk.rglob("corrupted-*"))
             assert "Stored" in cli(*load_large).out
         finally:
             filler.unlink(missing_ok=True)

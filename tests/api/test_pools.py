@@ -48,7 +48,8 @@ def test_results_on_a_subset_never_mix_with_those_of_its_cohort(graph):
     before, own = snapshot(graph), graph.drivers("C")
     graph.create_cohort("S", "C", exclude=["P0"])
     graph.run("S", method="lpdriver", settings={"p_value": 0.5})
-    assert set(graph.drivers("S")["patient"]) == set(small_graph.PATIENTS[1:])
+    # Without P0, P2 has no personal edge.
+    assert set(graph.drivers("S")["patient"]) == {"P1", "P3", "P4", "P5"}
     assert graph.drivers("C").equals(own)
     plain = "MATCH ()-[:CANDIDATE_DRIVER_OF {run: 'lpdriver'}]->(:Patient {cohort: 'C', id: 'P3'}) RETURN count(*) AS n"
     assert graph.query(plain)["n"][0] == len(small_graph.GENES)
