@@ -37,7 +37,7 @@ from drivergraph.model.inputs import Inputs
 from drivergraph.model.network import Network
 from drivergraph.model.profiles import Expression
 
-LIONESS_GENES = 1000
+LIONESS_GENES = 300  # netZooPy takes over five minutes on 1,000
 
 # Its fastest settings: the better of its two ways to correlate, on every core, with only per-gene sums kept.
 NETZOOPY = """
