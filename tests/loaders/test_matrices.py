@@ -63,7 +63,7 @@ def test_data_frames(shape):
         ("0 7", None, "counts"),
         ("0.5 700", None, "linear"),
         ("0.5 14", None, "log"),
-        ("\N{MINUS SIGN}2 1", None, "log"),
+        ("\N{MINUS SIGN}2.5 1", None, "log"),
         ("0.5 14", "linear", "linear"),
         ("-9 90", "log", "log"),
     ],
