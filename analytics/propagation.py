@@ -91,9 +91,10 @@ def _converge(
     """Add up the changes, each alpha W times the last. They shrink to nothing even in single precision."""
     size, width = columns.shape
     change = np.zeros((size, _LANES), dtype=columns.dtype)
-    change[:, :width] = columns
-    following, scores = np.empty_like(change), change.astype(np.float64)
-    running = np.ones(_LANES)
+    following, scores, running = np.empty_like(change), np.zeros((size, _LANES)), np.ones(_LANES)
+    for row in range(size):
+        for lane in range(width):
+            scores[row, lane] = change[row, lane] = columns[row, lane]
     total = np.empty(_LANES, dtype=columns.dtype)
     for rounds in range(max_rounds):
         squares = np.zeros(_LANES)
@@ -104,7 +105,8 @@ def _converge(
                 for lane in range(_LANES):
                     total[lane] += weight * change[source, lane]
             if rounds == 0:
-                total -= change[row]
+                for lane in range(_LANES):
+                    total[lane] -= change[row, lane]
             kept = alpha[row]
             for lane in range(_LANES):
                 step = kept * total[lane] * running[lane]
@@ -112,10 +114,13 @@ def _converge(
                 scores[row, lane] += step
                 squares[lane] += step * step
         change, following = following, change
-        running[squares < tolerance**2] = 0
+        for lane in range(_LANES):
+            running[lane] *= squares[lane] >= tolerance * tolerance
         if not running.any():
             break
-    result[:] = scores[:, :width]
+    for row in range(size):
+        for lane in range(width):
+            result[row, lane] = scores[row, lane]
 
 
 @dataclass(frozen=True, eq=False)

@@ -140,8 +140,13 @@ def _redo_without_farthest(
     x: Floats, y: Floats, lopsided: Floats, centre: float, members: Positions, r: Floats
 ) -> None:
     """Compute r afresh without the one sample that holds nearly all the variance of `lopsided`."""
-    farthest = members[np.argmax(np.abs(lopsided[members] - centre))]
-    rest = members[members != farthest]
+    place = 0
+    for other in range(len(members)):
+        if abs(lopsided[members[other]] - centre) > abs(lopsided[members[place]] - centre):
+            place = other
+    farthest, rest = members[place], np.empty(len(members) - 1, dtype=np.intp)
+    for other in range(len(rest)):
+        rest[other] = members[other + (other >= place)]
     x_mean, y_mean = _centre(x, rest), _centre(y, rest)
     xx, yy = _centred_products(x, x_mean, x, x_mean, rest), _centred_products(y, y_mean, y, y_mean, rest)
     r[farthest] = _ratio(_centred_products(x, x_mean, y, y_mean, rest), xx * yy)

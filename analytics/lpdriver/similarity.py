@@ -54,7 +54,7 @@ def _squared_gap(a: Any, b: Any) -> Any:
 
 
 @kernel
-def _squared_distances(coordinates: Coordinates, start: int, stop: int) -> Coordinates:
+def _squared_distances(coordinates: Coordinates, start: int | np.intp, stop: int) -> Coordinates:
     """From each of the genes start..stop to every gene, in tiles that stay in the cache."""
     count = coordinates.shape[1]
     distances = np.zeros((stop - start, count), dtype=coordinates.dtype)
@@ -104,7 +104,7 @@ def _pick_smallest(squared: Coordinates, own: int, picked: Positions) -> None:
 def _weights(coordinates: Coordinates, nearest: Positions) -> Floats:
     weights = np.empty(nearest.shape)
     for gene in prange(len(nearest)):
-        weights[gene] = simplex_minimum(_local_gram(coordinates, gene, nearest[gene]))
+        simplex_minimum(_local_gram(coordinates, gene, nearest[gene]), weights[gene])
     return weights
 
 
@@ -117,10 +117,10 @@ def _local_gram(coordinates: Coordinates, gene: int, neighbours: Positions) -> F
         for place in range(size):
             local[row, place] = coordinates[row, neighbours[place]]
         local[row, size] = coordinates[row, gene]
-    squared = _squared_distances(local, 0, size).astype(np.float64)
+    squared = _squared_distances(local, np.intp(0), size)  # a bare 0 would be compiled apart
     gram = np.empty((size, size))
     for a in range(size):
         for b in range(size):
-            gram[a, b] = (squared[a, size] + squared[b, size] - squared[a, b]) / 2
+            gram[a, b] = (float(squared[a, size] + squared[b, size]) - float(squared[a, b])) / 2
         gram[a, a] += RIDGE
     return gram

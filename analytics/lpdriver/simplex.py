@@ -3,49 +3,69 @@
 import numpy as np
 
 from drivergraph.analytics.compiled import kernel
-from drivergraph.analytics.lpdriver.correlation import Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
 
 _SLACK = 1e-11
 _PATIENCE = 3
 
 
 @kernel
-def simplex_minimum(gram: Floats) -> Floats:
-    """Minimise w' gram w over w >= 0 with sum 1, for a positive definite `gram`.
+def simplex_minimum(gram: Floats, weights: Floats) -> None:
+    """Set `weights` to the w >= 0 with sum 1 that minimises w' gram w, for a positive definite `gram`.
 
     That is v / sum(v) for the v >= 0 that minimises v' gram v / 2 - sum(v), found by block principal
     pivoting: swap every variable that breaks optimality, or only the last when that stops helping.
     """
     size = len(gram)
-    free = np.ones(size, dtype=np.bool_)
+    free, wrong = np.ones(size, dtype=np.bool_), np.empty(size, dtype=np.intp)
     fewest, patience = size + 1, _PATIENCE
     while True:
-        v = _solve_on(gram, np.flatnonzero(free))
-        slope = np.full(size, -1.0)
-        for a in range(size):
-            for b in range(size):
-                slope[b] += v[a] * gram[a, b]
-        wrong = np.flatnonzero(np.where(free, v < -_SLACK * v.max(), slope < -_SLACK))
-        if len(wrong) == 0:
-            v = np.maximum(v, 0.0)
-            weights: Floats = v / v.sum()
-            return weights
-        if len(wrong) < fewest:
-            fewest, patience = len(wrong), _PATIENCE
+        v = _solve_on(gram, free)
+        count = _find_wrong(gram, v, free, wrong)
+        if count == 0:
+            break
+        first = 0
+        if count < fewest:
+            fewest, patience = count, _PATIENCE
         elif patience > 0:
             patience -= 1
         else:
-            wrong = wrong[-1:]
-        for variable in wrong:
+            first = count - 1
+        for variable in wrong[first:count]:
             free[variable] = not free[variable]
+    total = 0.0
+    for value in v:
+        total += max(value, 0.0)
+    for a in range(size):
+        weights[a] = max(v[a], 0.0) / total
 
 
 @kernel
-def _solve_on(gram: Floats, free: Positions) -> Floats:
-    """Solve gram v = 1 on the `free` variables by symmetric elimination; the others are zero."""
-    size = len(free)
-    system = np.ones((size, size + 1))
+def _find_wrong(gram: Floats, v: Floats, free: Flags, wrong: Positions) -> int:
+    """List the free variables that are negative and the others that should rise, and return how many."""
+    size, largest, count = len(gram), 0.0, 0
+    slope = np.zeros(size)
     for a in range(size):
+        largest = max(largest, v[a])
+        for b in range(size):
+            slope[b] += v[a] * gram[a, b]
+    for a in range(size):
+        if v[a] < -_SLACK * largest if free[a] else slope[a] - 1 < -_SLACK:
+            wrong[count] = a
+            count += 1
+    return count
+
+
+@kernel
+def _solve_on(gram: Floats, is_free: Flags) -> Floats:
+    """Solve gram v = 1 on the free variables by symmetric elimination; the others are zero."""
+    free, size = np.empty(len(gram), dtype=np.intp), 0
+    for a in range(len(gram)):
+        free[size] = a
+        size += is_free[a]
+    system = np.empty((size, size + 1))
+    for a in range(size):
+        system[a, size] = 1.0
         for b in range(a, size):
             system[a, b] = gram[free[a], free[b]]
     end = np.uintp(size + 1)  # unsigned indices let the inner loop vectorise

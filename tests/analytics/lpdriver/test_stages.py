@@ -105,7 +105,8 @@ def general_solver(gram):
 def test_simplex_minimum_matches_a_general_solver(size, width, seed):
     steps = np.random.default_rng(seed).normal(0.5, size=(size, width))
     gram = steps @ steps.T + np.eye(size)
-    np.testing.assert_allclose(simplex_minimum(gram), general_solver(gram), atol=1e-5)
+    simplex_minimum(gram, weights := np.empty(size))
+    np.testing.assert_allclose(weights, general_solver(gram), atol=1e-5)
 
 
 @pytest.mark.parametrize("kind", [bool, float])
