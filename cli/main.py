@@ -1,6 +1,7 @@
 """The `drivergraph` command."""
 
 import errno
+import gc
 import logging
 import os
 import pkgutil
@@ -95,3 +96,12 @@ def main(arguments: list[str] | None = None) -> None:
         )
         note(f"Error: {place}{error.strerror or error}.{advice}")
         sys.exit(1)
+
+
+def as_process() -> None:
+    """Searching for cycles during imports and at exit would take a quarter of a short command's time."""
+    gc.set_threshold(100_000)
+    try:
+        main()
+    finally:
+        gc.freeze()
