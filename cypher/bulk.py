@@ -3,10 +3,13 @@
 import io
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from drivergraph.cypher.database import Database
 from drivergraph.model.item import Item
@@ -89,14 +92,18 @@ def create_relationships(
         "UNWIND range(0, size($starts) - 1) AS row WITH row, nodes[$starts[row]] AS a, nodes[$ends[row]] AS b "
         f"CREATE (a)-[:{kind} {{{', '.join(assignments)}}}]->(b) RETURN count(*)"
     )
-    first, second = starts.to_numpy(dtype=object), ends.to_numpy(dtype=object)
-    for batch in _batches(len(first), values_per_row + len(assignments) + 3):
-        codes, nodes = pd.factorize(np.concatenate([first[batch], second[batch]]), use_na_sentinel=False)
-        start_codes, end_codes = codes.reshape(2, -1).tolist()
-        columns = {f"column{at}": plain(column.iloc[batch]) for at, (_, column) in enumerate(table.items())}
+    codes, ids = pd.factorize(pd.concat([starts.astype(object), ends.astype(object)]), use_na_sentinel=False)
+    pairs, values_per_row = codes.reshape(2, -1), values_per_row + len(assignments) + 3
+    order = _in_tiles(pairs, VALUES_PER_BATCH / values_per_row)
+
+    def write(batch: slice) -> None:
+        rows = order[batch]
+        places, nodes = pd.factorize(pairs[:, rows].ravel())
+        start_codes, end_codes = places.reshape(2, -1).tolist()
+        columns = {f"column{at}": plain(column.iloc[rows]) for at, (_, column) in enumerate(table.items())}
         [[created]] = db.write(
             query,
-            nodes=nodes.tolist(),
+            nodes=ids[nodes].tolist(),
             starts=start_codes,
             ends=end_codes,
             constants=[*constants.values()],
@@ -104,6 +111,20 @@ def create_relationships(
         )
         if created != len(start_codes):
             raise RuntimeError(f"a node of a {kind} relationship is missing")
+
+    # One batch is encoded and sent while the server works on the last.
+    with ThreadPoolExecutor(2) as senders:
+        list(senders.map(write, _batches(len(order), values_per_row)))
+
+
+def _in_tiles(pairs: NDArray[np.intp], rows_per_batch: float) -> NDArray[np.intp]:
+    """An order of the rows in which a batch joins few nodes: Neo4j rewrites each node once per transaction."""
+    if pairs.shape[1] <= rows_per_batch:
+        return np.arange(pairs.shape[1])
+    first, second = (pd.factorize(side)[0] for side in pairs)
+    density = len(first) / (first.max() + 1) / (second.max() + 1)
+    width = np.sqrt(rows_per_batch / density)
+    return np.lexsort((second // width, first // width))
 
 
 def attach(
@@ -122,25 +143,30 @@ def read_grouped(db: Database, query: str, columns: Mapping[str, str], /, **para
 
     A record per row would be ten times slower.
     """
-    names = list(columns)
     tables = []
-    keys: list[Any] = []
-    rows: list[list[Any]] = []
+    cells: list[list[Any]] = [[] for _ in columns]
 
     def convert() -> None:
-        table = pd.DataFrame(rows, columns=names[1:], dtype=object)
-        table.insert(0, names[0], pd.Series(keys, dtype=object))
-        tables.append(table.astype(dict(columns)))
-        keys.clear()
-        rows.clear()
+        typed = zip(columns.items(), cells, strict=True)
+        tables.append(pd.DataFrame({name: _column(values, kind) for (name, kind), values in typed}))
+        for values in cells:
+            values.clear()
 
     for key, group in db.stream(query, **parameters):
-        keys.extend([key] * len(group))
-        rows.extend(group)
-        if len(rows) > VALUES_PER_BATCH:
+        # Turned into columns at once, since rows that pile up keep the garbage collector busy.
+        cells[0] += [key] * len(group)
+        for values, more in zip(cells[1:], zip(*group, strict=True), strict=False):
+            values += more
+        if len(cells[0]) > VALUES_PER_BATCH:
             convert()
     convert()
     return pd.concat(tables, ignore_index=True)
+
+
+def _column(values: list[Any], kind: str) -> pd.Series:
+    if kind == "object":
+        return pd.Series(values, dtype=object)
+    return pa.array(values, pa.large_string() if kind == "str" else None).to_pandas().astype(kind)
 
 
 def pack(db: Database, item: Item, name: str, table: pd.DataFrame) -> None:

@@ -51,11 +51,15 @@ class _Reader:
         self.prefix = "p.cohort + '/' + " if len(self.sources) > 1 else ""
 
     def _per_patient(self, pattern: str, columns: dict[str, str], **expressions: str) -> pd.DataFrame:
-        """`pattern` binds x; a column is the property of x of that name, unless an expression is given."""
+        """`pattern` binds `found` and may bind `gene`. A column is the property of that name, unless an
+        expression over the properties x is given.
+        """
         values = ", ".join(expressions.get(name, f"x.{name}") for name in columns if name != "patient")
         table = read_grouped(
             self.db,
-            f"{_MEMBERS} RETURN member.id, COLLECT {{ MATCH {pattern} RETURN [{values}] }}",
+            # Fetching all properties at once is twice as fast as one by one.
+            f"{_MEMBERS} RETURN member.id, "
+            f"COLLECT {{ MATCH {pattern} WITH *, properties(found) AS x RETURN [{values}] }}",
             {"patient": "str", **columns},
             **self.scope,
         )
@@ -67,20 +71,20 @@ class _Reader:
 
     def samples(self) -> pd.DataFrame:
         names = {"id": f"{self.prefix}x.id", "panel": f"{self.prefix}x.panel"}
-        return self._per_patient("(p)-[:HAS_SAMPLE]->(x)", SAMPLE_COLUMNS, **names).sort_values(
+        return self._per_patient("(p)-[:HAS_SAMPLE]->(found)", SAMPLE_COLUMNS, **names).sort_values(
             "id", ignore_index=True
         )
 
     def mutations(self, parts: Collection[Part]) -> pd.DataFrame | None:
         if "mutations" in parts:
-            return self._changes("(p)-[x:HAS_MUTATION]->(gene)", MUTATION_COLUMNS)
+            return self._changes("(p)-[found:HAS_MUTATION]->(gene)", MUTATION_COLUMNS)
         if "nonsilent" in parts:
             brief = dict.fromkeys(["patient", "sample", "gene", "consequence", "protein_change"], "str")
-            return self._changes("(p)-[x:HAS_MUTATION {nonsilent: true}]->(gene)", brief)
+            return self._changes("(p)-[found:HAS_MUTATION {nonsilent: true}]->(gene)", brief)
         return None
 
     def copy_changes(self) -> pd.DataFrame:
-        return self._changes("(p)-[x:HAS_COPY_CHANGE]->(gene)", COPY_CHANGE_COLUMNS)
+        return self._changes("(p)-[found:HAS_COPY_CHANGE]->(gene)", COPY_CHANGE_COLUMNS)
 
     def clinical(self) -> pd.DataFrame:
         rows = dict(self.db.value(f"{_MEMBERS} RETURN collect([member.id, properties(p)])", **self.scope))

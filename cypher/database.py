@@ -1,6 +1,7 @@
 """The connection to Neo4j. Values travel as parameters, and failures come back as our own errors."""
 
 import textwrap
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -34,6 +35,7 @@ class Database:
         self._advice = advice
         self.failed = False
         self._lock: neo4j.Transaction | None = None
+        self._checking = threading.Lock()
         self._driver = neo4j.GraphDatabase.driver(
             uri,
             auth=(user, password),
@@ -64,15 +66,15 @@ class Database:
             return Rows(result.keys(), [[_plain(value) for value in record] for record in result])
 
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
-        """One transaction."""
+        """One transaction. Those of several threads travel side by side, and run one at a time."""
         if self._lock is None:
             raise RuntimeError("a write needs the writers' turn")
         with self._errors(), self._session(neo4j.WRITE_ACCESS) as session:
             # Fails if the lock went with its connection, and keeps that connection from idling.
-            self._lock.run("RETURN 1").consume()
+            with self._checking:
+                self._lock.run("RETURN 1").consume()
             with session.begin_transaction() as transaction:
-                transaction.run(_FENCE)
-                return list(transaction.run(query, parameters))
+                return list(transaction.run(f"CALL () {{ {_FENCE} }} {query}", parameters))
 
     def set_up(self, statements: list[str]) -> None:
         """Run statements that are safe to repeat as one transaction, before there is a lock to take."""

@@ -5,7 +5,7 @@ from functools import reduce
 import pandas as pd
 
 from drivergraph.cypher import catalog
-from drivergraph.cypher.bulk import gene_nodes, pack, records, unpack
+from drivergraph.cypher.bulk import pack, records, unpack
 from drivergraph.cypher.database import Database
 from drivergraph.model.item import Item
 from drivergraph.model.reference import Covariates, GeneNames
@@ -81,12 +81,11 @@ def _show_covariates(db: Database, arriving: list[Item]) -> None:
 
 
 def _set_properties(db: Database, table: pd.DataFrame) -> None:
-    nodes = gene_nodes(db, table.index)[table.index].tolist()
     for start in range(0, len(table), GENES_PER_BATCH):
-        batch = slice(start, start + GENES_PER_BATCH)
+        batch = table.iloc[start : start + GENES_PER_BATCH]
         db.write(
-            "UNWIND range(0, size($nodes) - 1) AS row MATCH (gene) WHERE elementId(gene) = $nodes[row] "
-            "SET gene += $rows[row]",
-            nodes=nodes[batch],
-            rows=records(table.iloc[batch]),
+            "UNWIND range(0, size($symbols) - 1) AS row MERGE (gene:Gene {symbol: $symbols[row]}) "
+            "SET gene.name = $symbols[row], gene += $rows[row]",
+            symbols=batch.index.tolist(),
+            rows=records(batch),
         )

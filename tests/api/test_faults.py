@@ -72,7 +72,8 @@ def test_the_graph_holds_the_old_state_or_the_new(graph, cli, tmp_path, victim, 
         assert graph.server.password not in error
     else:
         process.send_signal(signal.SIGKILL if victim == "command" else signal.SIGINT)
-        process.wait(300)
+        if victim == "ctrl-c":
+            process.stdin.write("\n")  # a batch that is on its way is waited for
         finish(process, -signal.SIGKILL if victim == "command" else 130)
 
     cli("list")
