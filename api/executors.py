@@ -30,8 +30,8 @@ class DaskExecutor:
         self, task: Callable[[Shared, Item], Result], shared: Shared, items: Sequence[Item]
     ) -> list[Result]:
         # Boxed, so that Dask sends each whole and once, and does not look inside for tasks of its own.
-        [sent] = self._client.scatter([_Box(shared)], hash=False)
-        futures = [self._client.submit(_call, task, sent, _Box(item), pure=False) for item in items]
+        common, *sent = self._client.scatter([_Box(shared), *map(_Box, items)], hash=False)
+        futures = [self._client.submit(_call, task, common, item, pure=False) for item in sent]
         return [future.result() for future in futures]
 
 

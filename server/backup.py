@@ -32,6 +32,7 @@ def loaded_aside(server: LocalServer, file: Path) -> Iterator[LocalServer]:
                     raise InputError(
                         f"{file} cannot be loaded as a backup. Nothing was changed.\n{error}"
                     ) from None
+            trial.start(announce=False)
             yield trial
         finally:
             _discard(trial)

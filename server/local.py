@@ -67,14 +67,18 @@ class LocalServer:
         state = self._state()
         return state if state.pid and self._is_ours(state.pid) else None
 
-    def start(self) -> State:
+    def start(self, *, announce: bool = True) -> State:
         """Return the running server, after starting it if need be."""
         if (state := self.running()) and self.installation.password_file.exists():
             return state
         with self.alone():
             if not self.installation.password_file.exists():
                 self.stop()
-            return self.running() or self._start()
+            if state := self.running():
+                return state
+            if announce:
+                log.info("Starting Neo4j in %s. It stays up until: drivergraph db stop", self.home)
+            return self._start()
 
     def stop(self, *, kill: bool = False) -> bool:
         """Return whether there was a server to stop. One that has failed must be killed: see neo4j.conf."""
@@ -99,7 +103,6 @@ class LocalServer:
             if process is None:
                 bolt, http = _free_ports(state.bolt, state.http)
                 self.installation.configure(bolt=bolt, http=http)
-                log.info("Starting Neo4j in %s. It stays up until: drivergraph db stop", self.home)
                 self._save(state := State(bolt, http, socket.gethostname()))
                 self._child = self.installation.launch()
                 process = psutil.Process(self._child.pid)
