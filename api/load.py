@@ -186,7 +186,7 @@ def load_cohort(
     clinical: Source | Sequence[Source] | None = None,
     samples: Source | None = None,
     sequenced: Source | None = None,
-    panels: Sequence[str | Path] | None = None,
+    panels: str | Path | Sequence[str | Path] | None = None,
     expression_scale: Scale | None = None,
     keep_filters: Collection[str] | None = None,
     max_population_af: float = Filters.max_population_af,

@@ -36,7 +36,7 @@ def score(
     expression: Source | None = None,
     copy_number: Source | None = None,
     samples: Source | None = None,
-    panels: Sequence[str | Path] | None = None,
+    panels: str | Path | Sequence[str | Path] | None = None,
     columns: Mapping[str, str] | None = None,
     run: str | None = None,
     genes: str | Sequence[str] | None = None,

@@ -44,11 +44,12 @@ def read_cohort(
     """Read a cohort or, given a `base`, return it extended by these files."""
     if expression_scale not in (None, *_SCALES):
         raise unknown_name("expression scale", str(expression_scale), _SCALES)
+    kept = [keep_filters] if isinstance(keep_filters, str) else keep_filters or ()
     reading = Reading(resolver, columns)
     stored = base.samples if base else with_columns(None, SAMPLE_COLUMNS)
     with tempfile.TemporaryDirectory(prefix="drivergraph-") as scratch:
         found = _with_folder(files, Path(scratch), reading.notes)
-        parts = _read_parts(found, reading, Filters(keep_filters or (), max_population_af), set(stored["id"]))
+        parts = _read_parts(found, reading, Filters(kept, max_population_af), set(stored["id"]))
     claims = [parts.sheet.identities, *(one.identities for one in [*parts.clinical, parts.calls] if one)]
     roster = Roster(parts.ids(), claims, stored)
     cohort = assemble(parts, roster, expression_scale, base, reading.notes)
@@ -90,7 +91,7 @@ def _read_parts(files: CohortFiles, reading: Reading, filters: Filters, stored: 
         parts.listed = read_sequenced(files.sequenced, reading)
     if files.panel_matrix is not None:
         parts.sheet.panel_of = read_panel_matrix(files.panel_matrix, reading) | parts.sheet.panel_of
-    parts.panels = read_panels(files.panels or (), reading)
+    parts.panels = read_panels(files.panel_files, reading)
     known = stored.union(*parts.ids(), parts.sheet.identities)
     if files.expression is not None:
         parts.expression = read_expression(files.expression, reading, parts.sheet, known)

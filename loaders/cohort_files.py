@@ -38,7 +38,7 @@ class CohortFiles:
     clinical: Source | Sequence[Source] | None = None
     samples: Source | None = None
     sequenced: Source | None = None  # a list of the samples that were sequenced
-    panels: Sequence[str | Path] | None = None  # the genes of each panel
+    panels: str | Path | Sequence[str | Path] | None = None  # the genes of each panel
     panel_matrix: Source | None = None  # cBioPortal's table of each sample's panel
 
     @property
@@ -47,9 +47,13 @@ class CohortFiles:
             return self.clinical
         return [] if self.clinical is None else [self.clinical]
 
+    @property
+    def panel_files(self) -> Sequence[str | Path]:
+        return [self.panels] if isinstance(self.panels, str | Path) else self.panels or []
+
     def over(self, found: "CohortFiles") -> "CohortFiles":
         named = {name: value for name, value in vars(self).items() if value is not None}
-        named["panels"] = [*(found.panels or ()), *(self.panels or ())]
+        named["panels"] = [*found.panel_files, *self.panel_files]
         return dataclasses.replace(found, **named)
 
 

@@ -58,7 +58,7 @@ def absent_panels(files: CohortFiles) -> list[str]:
         return []
     reading = Reading(Resolver(None))
     used = {panel for panel in read_panel_matrix(files.panel_matrix, reading).values() if is_targeted(panel)}
-    return sorted(used - read_panels(files.panels or (), reading).keys())
+    return sorted(used - read_panels(files.panel_files, reading).keys())
 
 
 def is_targeted(panel: str) -> bool:

@@ -25,7 +25,7 @@ class FileAccount:
 
     def lines(self) -> list[str]:
         lines = [
-            f"{self.source} ({self.format}): {self.rows_read:,} rows read = "
+            f"{self.source} ({self.format}): {self.rows_read:,} row{'s' * (self.rows_read != 1)} read = "
             f"{self.rows_kept:,} kept + {len(self.set_aside):,} set aside"
         ]
         for reason, rows in self.set_aside.groupby("reason", observed=True):

@@ -150,7 +150,7 @@ def test_a_panel_narrows_the_denominator(file, calls):
 def test_panel_data_without_its_panel_is_noticed(file, calls):
     mutations = calls(*(f"G{n % 20} S{n}" for n in range(50)))
     assert "--panel FILE" in str(cohort(mutations=mutations).account)
-    loaded = cohort(mutations=mutations, panels=[file("ours.txt", *(f"G{n}" for n in range(20)))])
+    loaded = cohort(mutations=mutations, panels=file("ours.txt", *(f"G{n}" for n in range(20))))
     assert "--panel FILE" not in str(loaded.account)
     assert set(loaded.data.samples["panel"]) == {"ours"}
 

@@ -120,7 +120,7 @@ def test_filters_are_counted_and_can_be_overridden(path):
     }
     assert len(loaded.data.profiles().sequenced) == 6
     assert calls(path, "sample", keep_filters=["OxoG"]) == [("S0",), ("S1",), ("S2",)]
-    assert len(calls(path, keep_filters=["all"], max_population_af=1)) == 6
+    assert len(calls(path, keep_filters="all", max_population_af=1)) == 6
 
 
 @pytest.mark.parametrize("comment", ["#sequenced_samples:~S1~S2~S3", "#tumor.aliquots.submitter_id~S1,S2,S3"])
