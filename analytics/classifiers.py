@@ -1,16 +1,15 @@
 """Scores for genes from classifiers of known drivers, each gene scored only by models that never saw it."""
 
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from drivergraph.analytics.threads import in_threads
 from drivergraph.model.errors import InputError
 
 ClassifierName = Literal["xgboost", "random_forest", "svm", "logistic", "neighbours"]
@@ -43,12 +42,14 @@ class Classifier:
 
     `monotone` maps a feature to 1 if XGBoost's score may only rise with it, or to -1 if only fall.
     `standardise` fills in and scales the features for the others, from the training genes alone.
+    `from_labels` makes further features, by gene, from the labels of the genes that are not being scored.
     """
 
     name: ClassifierName = "xgboost"
     settings: Mapping[str, Any] = field(default_factory=dict)
     monotone: Mapping[str, int] = field(default_factory=dict)
     standardise: bool = False
+    from_labels: Callable[[pd.Series], pd.DataFrame] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,20 +183,22 @@ def _held_out_scores(
     table: pd.DataFrame, truth: NDArray[np.bool_], classifier: Classifier, splits: list[_Split], folds: int
 ) -> NDArray[np.float64]:
     """One row of scores per cross-validation. Each model has one thread, so their number changes nothing."""
-    values = table.to_numpy()
-    # Made first, so that their libraries are loaded by the time the threads are limited.
-    models = [_estimator(classifier, table.columns, split.seed) for split in splits]
+    labels = pd.Series(truth, index=table.index)
+    _estimator(classifier, table.columns, 0)  # loads its libraries, so that their threads can be limited
 
-    def score(number: int) -> NDArray[np.float64]:
-        split, model, models[number] = splits[number], models[number], None
+    def score(split: _Split) -> NDArray[np.float64]:
+        seen = table
+        if classifier.from_labels:
+            seen = table.join(classifier.from_labels(labels.drop(table.index[split.test])))
+        values, model = seen.to_numpy(dtype=np.float32), _estimator(classifier, seen.columns, split.seed)
         model.fit(values[split.train], truth[split.train])
         if classifier.name == "svm":
             return np.asarray(0.5 + 0.5 * np.tanh(model.decision_function(values[split.test]) / 2))
         return np.asarray(model.predict_proba(values[split.test])[:, 1])
 
     runs = np.empty((len(splits) // folds, len(truth)))
-    with threadpool_limits(1), ThreadPoolExecutor(numba.get_num_threads()) as pool:
-        for number, scores in enumerate(pool.map(score, range(len(splits)))):
+    with threadpool_limits(1):
+        for number, scores in enumerate(in_threads(lambda number: score(splits[number]), len(splits))):
             runs[number // folds, splits[number].test] = scores
     return runs
 

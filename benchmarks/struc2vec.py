@@ -176,6 +176,7 @@ def accuracy(data: Data) -> Iterator[Row]:
             "features=vectors": _quality(faithful),
             "features=vectors, within balanced samples": _quality(balanced, "sampled_"),
             "default": _quality(default.summary),
+            "known_nearby=false": _quality(STRUC2VEC.run(same, known_nearby=False).summary),
             "default, no covariates": _quality(STRUC2VEC.run(replace(same, covariates=None)).summary),
             "default, shuffled labels": _quality(
                 STRUC2VEC.run(replace(same, known=GeneSet(pd.DataFrame({"gene": shuffled})))).summary

@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from drivergraph.analytics.integrated.events import Floats
 from drivergraph.analytics.integrated.scoring import parts_of, total
+from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.model.errors import InputError
 from drivergraph.model.reference import GeneSet
 
@@ -38,7 +39,7 @@ def learned_correction(genes: pd.DataFrame, adjacency: csr_array, known: GeneSet
         train = fold_of != fold
         if len(np.unique(labels[train])) < 2:
             continue
-        features = np.column_stack([fixed, *_known_nearby(adjacency, 1.0 * (labels & train), 1.0 * train)])
+        features = np.column_stack([fixed, *known_nearby(adjacency, 1.0 * (labels & train), 1.0 * train)])
         with threadpool_limits(1):
             model = LogisticRegression(solver="newton-cholesky").fit(features[train], labels[train])
             gap = model.decision_function(features) - label_free
@@ -52,19 +53,3 @@ def _folds(genes: pd.DataFrame, adjacency: csr_array, seed: int) -> Floats:
         bases=(3 * genes["codons"]).round(), around=adjacency @ genes["degree"].to_numpy(), seed=seed
     )
     return np.asarray(pd.util.hash_pandas_object(facts.astype("int64"), index=False) // 2**32 % FOLDS)
-
-
-def _known_nearby(adjacency: csr_array, known: Floats, visible: Floats) -> list[Floats]:
-    """Log enrichments of `known` among the `visible` genes: neighbours, and those that share a neighbour."""
-    degree = np.diff(adjacency.indptr)
-    share = (known * degree).sum() / max((visible * degree).sum(), 1)
-    onward = 1 / np.maximum(degree, 1)
-
-    def two_steps(values: Floats) -> Floats:
-        # Walks that return to their start are taken out: they would show a gene its own label.
-        return np.asarray(adjacency @ (onward * (adjacency @ values)) - values * (adjacency @ onward))
-
-    return [
-        np.log((adjacency @ known + 1) / (share * (adjacency @ visible) + 1)),
-        np.log((two_steps(known) + 0.5) / (share * two_steps(visible) + 0.5)),
-    ]

@@ -43,3 +43,19 @@ def among_neighbours(adjacency: csr_array, marked: Floats) -> tuple[Floats, Floa
     """The sum of `marked` over each gene's neighbours, and what as many random edges would give."""
     degree = np.diff(adjacency.indptr)
     return adjacency @ marked, degree * (marked * degree).sum() / max(degree.sum(), 1)
+
+
+def known_nearby(adjacency: csr_array, known: Floats, visible: Floats) -> list[Floats]:
+    """Log enrichments of `known` among the `visible` genes: neighbours, and those that share a neighbour."""
+    degree = np.diff(adjacency.indptr)
+    share = (known * degree).sum() / max((visible * degree).sum(), 1)
+    onward = 1 / np.maximum(degree, 1)
+
+    def two_steps(values: Floats) -> Floats:
+        # Walks that return to their start are taken out: they would show a gene its own label.
+        return np.asarray(adjacency @ (onward * (adjacency @ values)) - values * (adjacency @ onward))
+
+    return [
+        np.log((adjacency @ known + 1) / (share * (adjacency @ visible) + 1)),
+        np.log((two_steps(known) + 0.5) / (share * two_steps(visible) + 0.5)),
+    ]

@@ -1,4 +1,6 @@
-"""What the classifier sees of each gene. No label enters here."""
+"""What the classifier sees of each gene."""
+
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -6,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from drivergraph.analytics.classifiers import Classifier
 from drivergraph.analytics.integrated.evidence import Evidence, gather, gene_features
+from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.analytics.propagation import degree_normalised, propagate
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.model.inputs import Inputs
@@ -15,6 +18,7 @@ from drivergraph.model.reference import CLASSIFIER_COVARIATES
 _COMPONENTS = 8
 # As accurate as XGBoost's default of 256 on so few genes, and much faster.
 _BINS = 64
+_KNOWN_NEARBY = ["known_one_step_away", "known_two_steps_away"]
 
 
 def features_and_classifier(
@@ -31,8 +35,21 @@ def features_and_classifier(
     # Percentiles, because the evidence has tails long enough to swamp a linear model or a distance.
     if settings.classifier in ("svm", "logistic", "neighbours"):
         table = table.rank(pct=True)
-    classifier = Classifier(settings.classifier, options, dict.fromkeys(rising.columns, 1), standardise=True)
+    classifier = Classifier(
+        settings.classifier,
+        options,
+        monotone=dict.fromkeys([*rising.columns, *_KNOWN_NEARBY], 1),
+        standardise=True,
+        from_labels=partial(_known_nearby, evidence) if settings.known_nearby else None,
+    )
     return table.join(_leading_components(vectors)), classifier
+
+
+def _known_nearby(evidence: Evidence, visible: pd.Series) -> pd.DataFrame:
+    """The only features that read labels. They are made anew for each fold, without its own."""
+    genes = evidence.model.genes.index
+    known, seen = 1.0 * genes.isin(visible.index[visible]), 1.0 * genes.isin(visible.index)
+    return pd.DataFrame(np.column_stack(known_nearby(evidence.adjacency, known, seen)), genes, _KNOWN_NEARBY)
 
 
 def _excess(evidence: Evidence) -> pd.DataFrame:

@@ -138,7 +138,8 @@ STRUC2VEC = Method(
         "Propagates each patient's mutations, links genes whose profiles are alike, embeds that graph with "
         "struc2vec and trains a classifier on the genes of --known. Every gene is scored only by models that "
         "never saw its label, and a patient's list is their mutated genes by that score. By default the "
-        "vectors are joined with mutation features; features=vectors uses them alone, as the paper does. "
+        "vectors are joined with mutation features and with the known drivers nearby; features=vectors uses "
+        "them alone, as the paper does. "
         "An embedding is reused while its graph, settings and seed are unchanged."
     ),
     needs=("mutations", "network", "known"),

@@ -70,6 +70,9 @@ class Struc2vecParameters(Parameters):
     features: Literal["joined", "vectors"] = Field(
         "joined", description="The vectors joined with mutation features, or alone as in the paper."
     )
+    known_nearby: bool = Field(
+        True, description="Whether the joined features count the known drivers one and two steps away."
+    )
     classifier: ClassifierName = Field("xgboost", description="What learns the known drivers.")
     protocol: Literal["all_genes", "balanced"] = Field(
         "all_genes",

@@ -62,6 +62,19 @@ def test_no_gene_is_scored_by_a_model_that_saw_it(monkeypatch):
     assert balances == [(160, 160, 320)] * 30
 
 
+def test_features_made_from_labels_never_see_those_of_the_genes_being_scored():
+    features, labels = examples(shift=0)
+
+    def scores(made):
+        return out_of_fold(features, labels, Classifier("logistic", from_labels=made))
+
+    def own_label(visible):
+        return visible.reindex(labels.index, fill_value=False).to_frame("own")
+
+    assert auc(scores(own_label), labels) == pytest.approx(0.5, abs=0.07)
+    assert auc(scores(lambda visible: own_label(labels)), labels) == 1
+
+
 def test_balanced_runs_measure_on_balanced_samples():
     features, labels = examples(shift=0.0)
     scores, metrics = balanced_runs(features, labels, Classifier("neighbours"), draws=3, repeats=2)

@@ -73,6 +73,13 @@ def test_shuffled_labels_give_an_auc_near_one_half(inputs, values):
     assert run(knowing(inputs, drawn), **values).summary["roc_auc"] == pytest.approx(0.5, abs=0.07)
 
 
+def test_known_drivers_that_share_a_neighbour_are_found_through_each_other(inputs):
+    genes = np.random.default_rng(0).choice(inputs.network.genes, 60, replace=False)
+    star = pd.DataFrame({"gene_a": "CENTRE", "gene_b": genes})
+    linked = knowing(replace(inputs, network=Network(pd.concat([inputs.network.edges, star]))), genes)
+    assert run(linked).summary["roc_auc"] > run(linked, known_nearby=False).summary["roc_auc"] + 0.1
+
+
 @pytest.mark.parametrize("trainer", ["skipgram", "svd"])
 def test_results_ignore_row_order_and_threads(inputs, trainer):
     expected = run(inputs, trainer=trainer)
