@@ -1,9 +1,12 @@
 """One row per mutational event: no repeats, one transcript, and one row per changed codon."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from drivergraph.loaders.codons import joint_change
 from drivergraph.loaders.table import Table
 from drivergraph.model.mutations import CONSEQUENCES, NONSILENT
 
@@ -12,6 +15,8 @@ _FATES = (
     "repeats of a variant under a neighbouring gene",
     "joined to a substitution in the same codon",
 )
+# Substitutions on the same reads have the same allele fraction. This far apart, they are in different cells.
+_UNLIKE_FRACTIONS = 3
 _BASES = list("ACGT")
 _SEVERITY = pd.Index(CONSEQUENCES)
 
@@ -70,9 +75,12 @@ def _shared_codons(rows: pd.DataFrame) -> tuple[pd.Index, pd.DataFrame]:
     rows = rows[~rows.duplicated(["codon", "site"], keep=False)]
     rows = rows.assign(offset=rows["site"] - rows.groupby("codon")["site"].transform("min"))
     rows = rows[rows["offset"] <= 2]
+    fractions = rows.groupby("codon")["vaf"]
+    rows = rows[~(fractions.transform("max") > _UNLIKE_FRACTIONS * fractions.transform("min"))]
     rows = rows[rows.duplicated("codon", keep=False)].sort_values(["codon", "offset"])
     first, codon = rows.index[rows["offset"] == 0], pd.factorize(rows["codon"])[0]
-    leaders = pd.DataFrame({"protein_change": None, "consequence": _joint_consequence(rows)}, index=first)
+    changes = pd.Series(_joint_changes(rows), index=first, dtype="str")
+    leaders = pd.DataFrame({"protein_change": changes, "consequence": _joint_consequence(rows, changes)})
     for role in ("ref", "alt"):
         bases = np.full((len(first), 3), ["N", "N", ""], dtype=object)
         bases[codon, rows["offset"]] = rows[role].to_numpy()
@@ -80,8 +88,20 @@ def _shared_codons(rows: pd.DataFrame) -> tuple[pd.Index, pd.DataFrame]:
     return rows.index.difference(first), leaders.astype("str")
 
 
-def _joint_consequence(rows: pd.DataFrame) -> NDArray[np.str_]:
-    """The worst of each codon, except that the stop which one base would make is usually undone by the other."""
+def _joint_changes(rows: pd.DataFrame) -> list[str | None]:
+    calls = zip(*(rows[name].tolist() for name in ("offset", "ref", "alt", "protein_change")), strict=True)
+    return [joint_change(list(itertools.islice(calls, size))) for size in rows.groupby("codon").size()]
+
+
+def _joint_consequence(rows: pd.DataFrame, changes: pd.Series) -> NDArray[np.str_]:
+    """Where the change is uncertain, the worst; but the stop of one base is usually undone by the other."""
     severity = rows.groupby("codon")["severity"]
     worst, mildest = _SEVERITY[severity.min()], _SEVERITY[severity.max()]
-    return np.where((worst == "nonsense") & (mildest != worst), "nonsilent", worst)
+    spelled = np.select(
+        [changes.str[:1] == changes.str[-1:], changes.str.endswith("*")], ["silent", "nonsense"], "missense"
+    )
+    certain = changes.notna().to_numpy() & worst.isin(["nonsense", "missense", "silent"])
+    certain &= ~changes.str.startswith("*").to_numpy()
+    return np.where(
+        certain, spelled, np.where((worst == "nonsense") & (mildest != worst), "nonsilent", worst)
+    )

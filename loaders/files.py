@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TypeAlias
 
+import numpy as np
 import pandas as pd
 from xopen import xopen
 
@@ -95,6 +96,8 @@ def open_texts(source: Source) -> list[Text]:
     name = name_of(source)
     if isinstance(source, pd.DataFrame):
         labelled = source.index.name is not None or not pd.api.types.is_integer_dtype(source.index)
+        if len(source.columns) and all(kind == np.bool_ for kind in source.dtypes):
+            source = source.astype(int)
         return [_in_memory(name, source.to_csv(sep="\t", index=labelled))]
     path = Path(source).expanduser()
     if not path.is_file():

@@ -110,6 +110,13 @@ def _positions(table: Table) -> NDArray[np.float64]:
             f"{table.place(table.rows.index[odd][0])}: {positions[odd][0]:g} is not a position on a chromosome. "
             "Write whole numbers, without separators."
         )
+    round_ones = as_text(table["position"][positions % 100 == 0]).astype("str")
+    # R writes a position that happens to be round in this way too, but those are rare.
+    if len(rounded := round_ones[round_ones.str.contains("[eE]")]) > max(1, len(positions) / 100):
+        raise InputError(
+            f"{table.place(rounded.index[0])}: the position {rounded.iloc[0]} has lost digits, as have "
+            f"{len(rounded) - 1:,} more. Format the column as a whole number, and save the file again."
+        )
     return np.where(positions > 0, positions, np.nan)
 
 

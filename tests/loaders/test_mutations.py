@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from input_files import MAF_HEADER, cohort, maf, reasons, rows, write
 
@@ -81,7 +82,43 @@ def test_repeats_are_set_aside_and_the_stated_transcript_stays(path):
     assert sorted(reasons(cohort(mutations=path)).values()) == [[2], [4]]
 
 
-def test_substitutions_in_one_codon_are_one_uncertain_event(path):
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        # GGT to TTT and GTG to AAG, both read on the reverse strand; CAA to TTA, on the forward one.
+        ("Missense_Mutation 1 100 C A p.G12V", "Missense_Mutation 1 101 C A p.G12C", ("missense", "G12F")),
+        ("Missense_Mutation 1 100 A T p.V600E", "Missense_Mutation 1 101 C T p.V600M", ("missense", "V600K")),
+        ("Nonsense_Mutation 1 100 C T p.Q61*", "Missense_Mutation 1 101 A T p.Q61L", ("missense", "Q61L")),
+        # TAC to TGA keeps its stop.
+        ("Missense_Mutation 1 100 A G p.Y7C", "Nonsense_Mutation 1 101 C A p.Y7*", ("nonsense", "Y7*")),
+    ],
+)
+def test_the_genetic_code_gives_the_change_of_a_whole_codon(path, first, second, expected):
+    maf(path, f"GENEA S1 {first}", f"GENEA S1 {second}")
+    assert calls(path, "consequence", "protein_change") == [expected]
+
+
+def test_substitutions_in_different_cells_stay_apart():
+    both = {"gene": "GENEA", "sample": "S1", "chromosome": "1", "position": [100, 101], "ref": "C"}
+    both |= {"alt": ["T", "A"], "protein_change": ["G12D", "G12C"]}
+    assert calls(pd.DataFrame({**both, "vaf": [0.03, 0.5]}), "protein_change") == [("G12D",), ("G12C",)]
+    assert calls(pd.DataFrame({**both, "vaf": [0.45, 0.5]}), "protein_change") == [("G12Y",)]
+
+
+def test_positions_that_a_spreadsheet_rounded_are_refused(path):
+    maf(path, "GENEA S1 Silent 1 1e+05 C T p.G12G", "GENEA S1 Silent 1 25512345 C T p.G13G")
+    assert calls(path, "position") == [(100_000,), (25_512_345,)]
+    maf(path, "GENEA S1 Silent 1 2.55E+07 C T p.G12G", "GENEA S1 Silent 1 2.55E+07 C T p.G13G")
+    with pytest.raises(InputError, match=r"line 2: the position 2\.55E\+07 has lost digits"):
+        calls(path)
+
+
+def test_a_matrix_of_booleans():
+    mutated = pd.DataFrame({"S1": [True, False], "S2": [True, True]}, index=["GENEA", "GENEB"])
+    assert calls(mutated, "sample", "gene") == [("S1", "GENEA"), ("S2", "GENEA"), ("S2", "GENEB")]
+
+
+def test_substitutions_in_one_codon_are_one_event_even_where_the_change_is_uncertain(path):
     maf(
         path,
         "GENEA S1 Missense_Mutation 1 101 C T p.G12D",
