@@ -20,17 +20,21 @@ def expression_level(profiles: Profiles) -> pd.Series:
 
     Normals count because a suppressor may be silenced in the very tumours that it drives.
     """
-    levels = [
-        percentile(_medians(expression.values))
-        for expression in (profiles.expression, profiles.normal)
-        if expression is not None
-    ]
+    matrices = [_thinned(one.values) for one in (profiles.expression, profiles.normal) if one is not None]
+    levels = [percentile(values.median(axis="columns")) for values in matrices if not _is_centred(values)]
     return pd.concat(levels, axis="columns").max(axis="columns") if levels else pd.Series(dtype="float64")
 
 
-def _medians(values: pd.DataFrame) -> pd.Series:
+def _thinned(values: pd.DataFrame) -> pd.DataFrame:
     step = math.ceil(len(values.columns) / SAMPLES_FOR_A_MEDIAN)
-    return values[values.columns.sort_values()[::step]].median(axis="columns")
+    return values[values.columns.sort_values()[::step]]
+
+
+def _is_centred(values: pd.DataFrame) -> bool:
+    """Z-scores put every gene near 0, and so say nothing of which genes are expressed."""
+    if (values < 0).to_numpy().mean() < 0.2:
+        return False
+    return bool(values.median(axis="columns").std() < values.std(axis="columns").median())
 
 
 def percentile(values: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:

@@ -36,7 +36,7 @@ def _lacking(inputs: Inputs, evidence: Evidence) -> list[str]:
         "protein positions, so recurrence is by genomic position at most": evidence.calls["residue"]
         .isna()
         .all(),
-        "expression of the mutated genes, so unexpressed genes are not marked down": mutated[
+        "expression levels of the mutated genes (z-scores give none), so unexpressed genes are not marked down": mutated[
             "expression_level"
         ]
         .isna()

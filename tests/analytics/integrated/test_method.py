@@ -342,3 +342,14 @@ def test_a_new_tumours_own_expression_lifts_the_penalty(ranking):
     own = Expression(pd.DataFrame({"N": [900.0, 1.0, 2.0]}, index=[quiet, "A", "B"]), "linear")
     assert newcomer(ranking, mutations)["from_expression"].item() < -0.9
     assert newcomer(ranking, mutations, expression=own)["from_expression"].item() == 0
+
+
+def test_z_scores_are_not_taken_for_expression_levels():
+    logs = PROFILES.expression.transformed("log2")
+
+    def penalties(values):
+        profiles = replace(PROFILES, expression=Expression(values, "log"), normal=None)
+        return INTEGRATED.run(replace(STUDY.inputs(), profiles=profiles)).calls["from_expression"]
+
+    assert (penalties(logs - logs.median(axis=None)) < 0).any()
+    assert (penalties(logs.sub(logs.mean(axis=1), axis=0).div(logs.std(axis=1), axis=0)) == 0).all()
