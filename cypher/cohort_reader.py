@@ -10,7 +10,7 @@ from drivergraph.cypher import catalog
 from drivergraph.cypher.bulk import read_grouped, unpack
 from drivergraph.cypher.cohort_writer import EXPRESSION_TYPE
 from drivergraph.cypher.database import Database
-from drivergraph.model.cohort import PATIENT_KEYS, SAMPLE_COLUMNS, Cohort
+from drivergraph.model.cohort import ORIGIN, PATIENT_KEYS, SAMPLE_COLUMNS, Cohort
 from drivergraph.model.item import Item
 from drivergraph.model.mutations import MUTATION_COLUMNS, with_columns
 from drivergraph.model.profiles import COPY_CHANGE_COLUMNS, Expression
@@ -88,7 +88,8 @@ class _Reader:
 
     def clinical(self) -> pd.DataFrame:
         rows = dict(self.db.value(f"{_MEMBERS} RETURN collect([member.id, properties(p)])", **self.scope))
-        names = sorted({name for row in rows.values() for name in row} - set(PATIENT_KEYS))
+        hidden = set(PATIENT_KEYS) - ({ORIGIN} if len(self.sources) > 1 else set())
+        names = sorted({name for row in rows.values() for name in row} - hidden)
         # pd.array keeps whole numbers and booleans as such beside missing values.
         columns = {name: pd.array([row.get(name) for row in rows.values()]) for name in names}
         table = pd.DataFrame(columns, index=pd.Index(list(rows), dtype="str", name="patient")).sort_index()

@@ -20,6 +20,8 @@ SAMPLE_COLUMNS = {
 
 # Properties of a Patient node that no clinical column may be named.
 PATIENT_KEYS = ("cohort", "id", "name")
+# In a pool of several cohorts, the clinical column that says where each patient comes from.
+ORIGIN = "cohort"
 
 
 @dataclass(frozen=True, eq=False)

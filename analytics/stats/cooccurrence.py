@@ -14,6 +14,7 @@ from scipy.special import gammaln
 from scipy.stats import false_discovery_control, fisher_exact
 
 from drivergraph.analytics.stats.carriers import carrier_table
+from drivergraph.model.cohort import ORIGIN
 from drivergraph.model.errors import UsageError, unknown_name
 from drivergraph.model.profiles import Profiles
 
@@ -22,7 +23,7 @@ _STRATA_PER_DOUBLING = 2
 
 
 def cooccurrence(profiles: Profiles, genes: Sequence[str], *, stratify: str | None = None) -> pd.DataFrame:
-    """Test each pair of `genes`. Strata also keep apart the panels, and the values of a clinical column."""
+    """Test each pair of `genes`. Strata also keep apart panels, a pool's cohorts, and a column's values."""
     if not 2 <= len(set(genes)) <= MAX_GENES:
         raise UsageError(f"Co-occurrence takes 2 to {MAX_GENES} genes, not {len(set(genes)):,}.")
     carriers = carrier_table(profiles, genes)
@@ -39,6 +40,7 @@ def cooccurrence(profiles: Profiles, genes: Sequence[str], *, stratify: str | No
 
 def _groups(profiles: Profiles, patients: pd.Index, stratify: str | None) -> NDArray[np.intp]:
     keys = pd.DataFrame({"panel": patients.map(dict(profiles.panel_of))}, index=patients)
+    keys["origin"] = profiles.clinical.get(ORIGIN)
     if stratify is not None:
         if stratify not in profiles.clinical:
             raise unknown_name("clinical column", stratify, profiles.clinical.columns)

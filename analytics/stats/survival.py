@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.stats import CensoredData, ecdf, false_discovery_control, logrank
+from scipy.stats import CensoredData, ecdf, false_discovery_control, norm
 
 from drivergraph.analytics.stats.carriers import carrier_table
+from drivergraph.model.cohort import ORIGIN
 from drivergraph.model.errors import InputError, UsageError, examples, unknown_name
 from drivergraph.model.evaluation import Survival
 from drivergraph.model.profiles import Profiles
@@ -30,6 +31,8 @@ def survival(
     """Kaplan-Meier curves and a log-rank test per gene. `time` and `event` name clinical columns."""
     time, event = _columns(profiles.clinical, time, event)
     followed = _follow_up(profiles.clinical.reindex(profiles.sequenced), time, event)
+    origins = profiles.clinical.reindex(index=profiles.sequenced, columns=[ORIGIN])[ORIGIN].fillna("")
+    followed = followed.assign(origin=origins)
     rows, curves = [], []
     for gene, carrier in carrier_table(profiles, genes).reindex(followed.index).items():
         groups = {"carriers": followed[carrier == 1], "others": followed[carrier == 0]}
@@ -47,6 +50,14 @@ def survival(
         f"{time} that is not negative.",
         "Unadjusted: age, stage, subtype and treatment are not allowed for, so this shows association only.",
     ]
+    if followed["origin"].nunique() > 1:
+        notes.append(
+            "The test compares patients within each cohort of the pool. Curves and medians mix them."
+        )
+    if absent := sorted(set(origins) - set(followed["origin"])):
+        notes.append(
+            f"No patient of {examples(absent)} has both {time} and {event}. Test these on their own."
+        )
     if len(few := table.loc[table[["carriers", "others"]].min(axis="columns") < _SMALL_GROUP, "gene"]):
         notes.append(
             f"A group has fewer than {_SMALL_GROUP} patients, so p is unreliable, for {examples(few)}."
@@ -114,12 +125,15 @@ def _median(curve: pd.DataFrame) -> float:
 
 
 def _log_rank(carriers: pd.DataFrame, others: pd.DataFrame) -> dict[str, float]:
-    """The hazard ratio is that of observed to expected events in the two groups."""
-    if carriers.empty or others.empty:
+    """Stratified by origin, which scipy's is not. The hazard ratio is that of observed to expected events."""
+    both = pd.concat([carriers.assign(carriers=1), others.assign(carriers=0)]).assign(patients=1)
+    at_time = both.groupby(["origin", "time"]).sum()[::-1]
+    at_risk, events = at_time.groupby("origin").cumsum(), at_time["event"]
+    patients, share = at_risk["patients"], at_risk["carriers"] / at_risk["patients"]
+    variance = (events * share * (1 - share) * (patients - events) / (patients - 1).clip(lower=1)).sum()
+    if variance == 0:
         return {"hazard_ratio": np.nan, "p_unadjusted": np.nan}
-    at_time = pd.concat([carriers, others]).groupby("time")["event"].agg(["sum", "size"])
-    hazard = (at_time["sum"] / at_time["size"][::-1].cumsum()).sort_index().cumsum()
-    with np.errstate(divide="ignore", invalid="ignore"):
-        ratios = [group["event"].sum() / hazard.loc[group["time"]].sum() for group in (carriers, others)]
-        test = logrank(_censored(carriers), _censored(others))
-        return {"hazard_ratio": ratios[0] / ratios[1], "p_unadjusted": test.pvalue}
+    observed, expected = carriers["event"].sum(), (events * share).sum()
+    with np.errstate(divide="ignore"):
+        ratio = observed / expected / (others["event"].sum() / (events.sum() - expected))
+    return {"hazard_ratio": ratio, "p_unadjusted": 2 * norm.sf(abs(observed - expected) / np.sqrt(variance))}

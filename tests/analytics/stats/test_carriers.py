@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from judged import profiles_of
+from scipy.stats import CensoredData, logrank
 
 from drivergraph.analytics.stats.cooccurrence import cooccurrence
 from drivergraph.analytics.stats.survival import survival
@@ -95,3 +96,24 @@ def test_cbioportal_columns_give_the_same_result():
 def test_unclear_follow_up_is_refused(profiles, error, message):
     with pytest.raises(error, match=message):
         survival(profiles, ["A"])
+
+
+def test_a_gene_that_only_marks_one_cohort_of_a_pool_shows_nothing():
+    profiles = profiles_of(**{f"p{at:02}": "AB"[at % 2] for at in range(20)})
+    clinical = pd.DataFrame(
+        {"OS.time": np.arange(20) + np.tile([0, 50], 10), "OS": 1}, index=profiles.sequenced
+    )
+    assert survival(replace(profiles, clinical=clinical), ["A"]).table.loc[0, "p_unadjusted"] < 1e-4
+    pool = replace(profiles, clinical=clinical.assign(cohort=["x", "y"] * 10))
+    assert np.isnan(survival(pool, ["A"]).table.loc[0, "p_unadjusted"])
+    assert cooccurrence(pool, ["A", "B"]).loc[0, "p"] == 1
+
+
+def test_the_log_rank_test_matches_scipys_with_ties_and_censoring():
+    random = np.random.default_rng(0)
+    times, events = random.integers(1, 15, 60), random.random(60) < 0.7
+    profiles = profiles_of(**{f"p{at:02}": "AB"[at >= 25] for at in range(60)})
+    clinical = pd.DataFrame({"OS.time": times, "OS": events}, index=profiles.sequenced)
+    groups = [CensoredData.right_censored(times[part], ~events[part]) for part in (slice(25), slice(25, 60))]
+    found = survival(replace(profiles, clinical=clinical), ["A"]).table.loc[0, "p_unadjusted"]
+    assert found == pytest.approx(logrank(*groups).pvalue)
