@@ -1,20 +1,21 @@
 """Statistics on who carries which driver: co-occurrence and survival."""
 
-from collections.abc import Collection
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import pandas as pd
+from typing_extensions import TypedDict
 
 from drivergraph.analytics.method import lacking
 from drivergraph.analytics.stats.carriers import commonly_mutated
 from drivergraph.choose import choose_run
 from drivergraph.cypher import catalog
-from drivergraph.cypher.cohort_reader import Part, read_cohort
+from drivergraph.cypher.cohort_reader import read_cohort
 from drivergraph.cypher.genes import read_gene_names
 from drivergraph.cypher.runs import read_ranked_genes
 from drivergraph.judging import Names, as_list, check_plot, with_notes
 from drivergraph.loaders.names import Resolver
+from drivergraph.model.cohort import ORIGIN
 from drivergraph.model.errors import UsageError
 from drivergraph.model.profiles import Profiles
 from drivergraph.workspace import Workspace, reading
@@ -41,13 +42,14 @@ def cooccurrence(
     from drivergraph.analytics.stats.cooccurrence import cooccurrence as test_pairs
 
     check_plot(plot)
-    profiles, genes = _pull(workspace, cohort, ["clinical"] if stratify else [], **which)
+    profiles, genes = _pull(workspace, cohort, **which)
     table = test_pairs(profiles, genes, stratify=stratify)
     if plot:
         from drivergraph.reports.stats_plots import cooccurrence_plot
 
         cooccurrence_plot(table).save(plot)
-    strata = f"like burden and the same {stratify}" if stratify else "like burden"
+    shared = dict.fromkeys(name for name in (ORIGIN, stratify) if name in profiles.clinical)
+    strata = " and the same ".join(["like burden", *map(str, shared)])
     return with_notes(table, [f"Each pair is tested among patients of {strata}."])
 
 
@@ -64,7 +66,7 @@ def survival(
     from drivergraph.analytics.stats.survival import survival as test_survival
 
     check_plot(plot)
-    result = test_survival(*_pull(workspace, cohort, ["clinical"], **which), time=time, event=event)
+    result = test_survival(*_pull(workspace, cohort, **which), time=time, event=event)
     if plot:
         from drivergraph.reports.stats_plots import survival_plot
 
@@ -76,7 +78,6 @@ def survival(
 def _pull(
     workspace: Workspace,
     cohort: str,
-    also: Collection[Part],
     *,
     gene: Names = None,
     run: str | None = None,
@@ -89,7 +90,7 @@ def _pull(
         raise UsageError("--top must be at least 1.")
     db = workspace.db
     item = catalog.require(db, "cohort", cohort)
-    profiles = read_cohort(db, item, ["nonsilent", *also]).profiles()
+    profiles = read_cohort(db, item, ["nonsilent", "clinical"]).profiles()
     if not len(profiles.sequenced):
         raise lacking("This statistic", "mutations")
     if not gene:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import pandas as pd
+from typing_extensions import TypedDict
 
 from drivergraph.analytics.evaluation.case import Case
 from drivergraph.analytics.evaluation.protocols import PROTOCOLS

@@ -1,6 +1,7 @@
 """The Python API: every use case as a method."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import ParamSpec
 
@@ -29,6 +30,7 @@ from drivergraph import (
     stats,
     sweep,
 )
+from drivergraph.arguments import checked
 from drivergraph.model.rows import Rows
 from drivergraph.workspace import Workspace
 
@@ -100,3 +102,8 @@ class DriverGraph(Workspace):
     status = service.status
     backup = service.backup
     restore = service.restore
+
+
+for _name, _member in list(vars(DriverGraph).items()):
+    if inspect.isfunction(_member):
+        setattr(DriverGraph, _name, checked(_member))

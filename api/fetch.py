@@ -65,13 +65,14 @@ REFERENCES = {
 
 def fetch_reference(
     workspace: Workspace,
-    only: Sequence[str] | None = None,
+    only: str | Sequence[str] | None = None,
     *,
     download_only: bool = False,
     replace: bool = False,
     drop_runs: bool = False,
 ) -> Account:
     """HGNC, STRING, Reactome, IntOGen and gnomAD. One that fails does not stop the rest, unless it is HGNC."""
+    only = [only] if isinstance(only, str) else only
     for name in only or ():
         if name not in REFERENCES:
             raise unknown_name("reference", name, REFERENCES)

@@ -4,7 +4,7 @@ Every function takes a path or a DataFrame, and the keywords of `Options` beside
 load's account.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -185,15 +185,17 @@ def load_cohort(
     copy_number: Source | None = None,
     clinical: Source | Sequence[Source] | None = None,
     samples: Source | None = None,
-    sequenced: Source | None = None,
+    sequenced: Source | list[str] | None = None,
     panels: str | Path | Sequence[str | Path] | None = None,
     expression_scale: Scale | None = None,
-    keep_filters: Collection[str] | None = None,
+    keep_filters: str | Sequence[str] | None = None,
     max_population_af: float = Filters.max_population_af,
     append: bool = False,
     **options: Unpack[Options],
 ) -> Account:
     """With `append`, the stored cohort gains patients or a kind of data that it lacked."""
+    if isinstance(sequenced, list):
+        sequenced = pd.DataFrame({"sample": sequenced})
     files = CohortFiles(
         folder, mutations, expression, normal, copy_number, clinical, samples, sequenced, panels
     )

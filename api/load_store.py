@@ -3,7 +3,9 @@
 import dataclasses
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
+
+from typing_extensions import TypedDict
 
 from drivergraph.analytics.ranks import mark_mutated
 from drivergraph.cypher import catalog, cohort_reader, protocol
@@ -34,8 +36,6 @@ class Options(TypedDict, total=False):
 
 
 def read(db: Database, reader: Callable[..., Data], source: object, options: Options, **more: Any) -> Data:
-    if unknown := sorted(options.keys() - Options.__optional_keys__):
-        raise UsageError(f"A load has no option '{unknown[0]}'.")
     with phase("read"):
         resolver = Resolver(read_gene_names(db, simulated=options.get("simulated", False)))
         return reader(source, resolver, columns=options.get("columns"), **more)

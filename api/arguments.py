@@ -1,0 +1,62 @@
+"""Checking a Python call against its type annotations, as the parser checks a command."""
+
+import functools
+import inspect
+import typing
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pydantic
+
+from drivergraph.model.errors import UsageError, unknown_name
+
+_RULES = pydantic.ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True, extra="forbid")
+
+
+def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A Series, Index or array stands for a list, and a number for an id."""
+
+    @functools.cache
+    def validator() -> Callable[..., Any]:
+        echo = functools.wraps(function)(lambda *args, **kwargs: (args, kwargs))
+        # What is returned may be of a type that is imported only when it is needed.
+        echo.__annotations__ = {**function.__annotations__, "return": Any}
+        return pydantic.validate_call(config=_RULES)(echo)
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            args, kwargs = validator()(*map(_plain, args), **{key: _plain(kwargs[key]) for key in kwargs})
+        except pydantic.ValidationError as error:
+            raise _refusal(function, error) from None
+        return function(*args, **kwargs)
+
+    return call
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, pd.Series | pd.Index | np.ndarray | np.generic) else value
+
+
+def _refusal(function: Callable[..., Any], error: pydantic.ValidationError) -> UsageError:
+    kinds: dict[str, Any] = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            kinds |= typing.get_type_hints(*typing.get_args(parameter.annotation))
+        else:
+            kinds[name] = parameter.annotation
+    names = list(kinds)
+    # A misspelt name is the cause of the missing one.
+    problem = min(error.errors(), key=lambda problem: problem["type"].startswith("missing"))
+    place = problem["loc"][0]
+    name = names[place] if isinstance(place, int) and place < len(names) else str(place)
+    if problem["type"].startswith(("missing", "unexpected_positional", "multiple")):
+        return UsageError(f"{function.__name__}(): {problem['msg']}: {name}.")
+    if name not in kinds:
+        return unknown_name(f"{function.__name__}() argument", name, names[1:])
+    wanted = inspect.formatannotation(kinds[name]).replace("collections.abc.", "")
+    return UsageError(
+        f"{function.__name__}() takes {name} as {wanted}, not {type(problem['input']).__name__}."
+    )
