@@ -4,6 +4,7 @@ import logging
 
 from drivergraph.cypher import catalog
 from drivergraph.cypher.database import Database
+from drivergraph.loaders.identifiers import sample_id
 from drivergraph.model.errors import UsageError, examples, unknown_name
 from drivergraph.model.item import Item, Kind
 
@@ -39,13 +40,20 @@ def choose_run(db: Database, cohort: str, name: str | None) -> Item:
         raise UsageError(
             f"The cohort '{cohort}' has no computed run. Make one with: drivergraph run {cohort}{loaded}"
         )
-    log.info("Showing the run '%s'.", computed[-1].name)
-    return computed[-1]
+    return latest(computed)
+
+
+def latest(runs: list[Item]) -> Item:
+    """Where there was a choice, it is logged at a level that Python shows too."""
+    log.log(logging.WARNING if len(runs) > 1 else logging.INFO, "Showing the run '%s'.", runs[-1].name)
+    return runs[-1]
 
 
 def choose_patient(db: Database, cohort: str, patient: str) -> str:
     """The patient's id in the cohort. A sample's id, or other letter case, finds its patient too."""
-    found = catalog.find_patients(db, cohort, patient)
+    found = catalog.find_patients(db, cohort, patient) or catalog.find_patients(
+        db, cohort, sample_id(patient)
+    )
     if patient in found or len(found) == 1:
         return patient if patient in found else found[0]
     raise unknown_name(f"patient of '{cohort}' called", patient, found or catalog.members(db, cohort))

@@ -170,9 +170,16 @@ class Explainer:
         panel = self._profiles.panel_of.get(patient)
         if found.empty and panel and gene not in self._profiles.panels[panel]:
             return [f"{gene} is not on the patient's panel, {panel}, so it was not sequenced."]
-        return [_variant(row) for _, row in found.iterrows()] or [f"{gene} is not mutated in this tumour."]
+        return [_variant(row) for _, row in found.iterrows()] or [
+            f"No mutation of {gene} was loaded for this tumour."
+        ]
 
     def _placing(self, call: pd.Series | None, calls: pd.DataFrame) -> str:
+        if calls.empty:
+            return (
+                f"The run '{self._run.name}' skipped this patient. Its account says why: "
+                f"drivergraph list run {self._run.name} --cohort {self._run.cohort}"
+            )
         if call is None:
             why = (
                 "it ranks only genes with a non-silent mutation"

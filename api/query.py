@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from drivergraph.choose import choose_input, choose_patient, choose_run
+from drivergraph.choose import choose_input, choose_patient, choose_run, latest
 from drivergraph.cypher import catalog, protocol
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.library import Parameter, Query, library
@@ -104,9 +104,7 @@ def choose_run_with(db: Database, cohort: str, name: str | None, needs: str | No
         else [catalog.require(db, "run", name, cohort=cohort)]
     )
     if suitable := [run for run in runs if run.properties.get(needs)]:
-        if name is None:
-            log.info("Showing the run '%s'.", suitable[-1].name)
-        return suitable[-1]
+        return latest(suitable) if name is None else suitable[0]
     what, method = _NEEDED[needs]
     lack = f"No run of '{cohort}' has" if name is None else f"The {runs[0]} has no"
     raise UsageError(f"{lack} {what}. To make some: drivergraph run {cohort} --method {method}")
@@ -125,7 +123,7 @@ def _run_named(workspace: Workspace, named: Query, given: Mapping[str, Any]) -> 
     values = {key: _checked(named, key, given.get(key)) for key in named.parameters}
     table = workspace.db.rows(named.cypher, _as_stored(workspace.db, named, {**given, **values}))
     if not table.rows:
-        log.info("Nothing matches.")
+        log.warning("%s", named.empty)
     return table
 
 

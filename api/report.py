@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 import pandas as pd
+from typing_extensions import TypedDict
 
 from drivergraph import stats
 from drivergraph.analytics.methods import METHOD_NAMES, get_method
@@ -42,8 +43,9 @@ class TumourFiles(TypedDict, total=False):
     expression: Source | None
     copy_number: Source | None
     samples: Source | None
-    panels: Sequence[str | Path] | None
+    panels: str | Path | Sequence[str | Path] | None
     columns: Mapping[str, str] | None
+    keep_filters: str | Sequence[str] | None
 
 
 def report(

@@ -38,6 +38,7 @@ def score(
     samples: Source | None = None,
     panels: str | Path | Sequence[str | Path] | None = None,
     columns: Mapping[str, str] | None = None,
+    keep_filters: str | Sequence[str] | None = None,
     run: str | None = None,
     genes: str | Sequence[str] | None = None,
     top: int = 5,
@@ -48,7 +49,9 @@ def score(
     files = CohortFiles(
         mutations=mutations, expression=expression, copy_number=copy_number, samples=samples, panels=panels
     )
-    loaded = read(db, read_cohort, files, {"columns": columns, "simulated": stored.simulated})
+    loaded = read(
+        db, read_cohort, files, {"columns": columns, "simulated": stored.simulated}, keep_filters=keep_filters
+    )
     profiles = loaded.data.profiles()
     if profiles.sequenced.empty:
         raise InputError(f"The mutations are of no tumour sample.\n{loaded.account}")

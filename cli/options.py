@@ -28,6 +28,10 @@ Replace = Annotated[bool, typer.Option("--replace", help="Overwrite what is stor
 DropRuns = Annotated[
     bool, typer.Option("--drop-runs", help="Also remove the runs and pools that this outdates.")
 ]
+KeepFilters = Annotated[
+    list[str] | None,
+    typer.Option("--keep-filter", metavar="TAG", help="Keep calls with this FILTER tag or status, or 'all'."),
+]
 
 
 def pairs(option: str, texts: Iterable[str] | None) -> dict[str, str]:

@@ -5,6 +5,7 @@ A file opens with a comment that says what it answers. These comments are instru
     // Returns: gene, score     its columns
     // Defaults: {"top": 10}    where they differ from PARAMETERS
     // Needs: personal_edges    a property that the run must have
+    // Empty: No path leads...  what it means if there are no rows
     // Include: patient         stands for parts/patient.cypher
 """
 
@@ -56,6 +57,7 @@ class Query:
     parameters: dict[str, Parameter]
     columns: list[str]
     needs: str | None
+    empty: str
 
 
 @cache
@@ -70,7 +72,7 @@ def part(name: str) -> str:
 
 def _read(path: Path) -> Query:
     summary, _, text = path.read_text(encoding="utf-8").partition("\n")
-    header = re.compile(r"^// (Returns|Defaults|Needs): (.*)\n", re.MULTILINE)
+    header = re.compile(r"^// (Returns|Defaults|Needs|Empty): (.*)\n", re.MULTILINE)
     said = dict(header.findall(text))
     cypher = re.sub(r"// Include: (\w+)", lambda found: part(found[1]), header.sub("", text)).strip()
     defaults, used = json.loads(said.get("Defaults", "{}")), set(PLACEHOLDER.findall(cypher))
@@ -80,4 +82,7 @@ def _read(path: Path) -> Query:
         if name in used
     }
     columns = re.findall(r"\w+", said.get("Returns", ""))
-    return Query(path.stem, summary.removeprefix("// "), cypher, parameters, columns, said.get("Needs"))
+    empty = said.get("Empty", "Nothing matches.")
+    return Query(
+        path.stem, summary.removeprefix("// "), cypher, parameters, columns, said.get("Needs"), empty
+    )

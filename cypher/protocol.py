@@ -126,6 +126,8 @@ def store(
                 _finish(db)
             raise
         _finish(db)
+        for dependent in displaced[1:]:
+            log.warning("Removed the %s, which rested on the old %s.", dependent, old)
         return True
 
 

@@ -62,7 +62,7 @@ def read_patient_list(source: Source, patients: pd.Index) -> Loaded[pd.Index]:
     """Those of `patients` whom a list or a table names."""
     reading = Reading(Resolver(None))
     table = reading.table(source, [_PATIENTS], lambda grid: one_column(grid, _PATIENTS))
-    _match_patients(table, patients)
+    _match_patients(table, patients, counted=False)  # `patients` may spell each one in several ways
     return reading.finish(pd.Index(sorted(table["patient"].unique()), dtype="str", name="patient"))
 
 
@@ -74,7 +74,7 @@ def _guess_edges(grid: Grid) -> Header | None:
     return Header(_EDGES, rows[0].line - 1, [""] * 3, {"patient": 0, "gene_a": 1, "gene_b": 2})
 
 
-def _match_patients(table: Table, patients: pd.Index) -> None:
+def _match_patients(table: Table, patients: pd.Index, *, counted: bool = True) -> None:
     table.require("patient", table.rows.columns[-1])
     refuse_empty(table, "patients")
     written = list(table["patient"].unique())
@@ -102,7 +102,8 @@ def _match_patients(table: Table, patients: pd.Index) -> None:
     samples["priority"] = [identity_of(one).priority for one in samples["written"]]
     first = samples.sort_values(["priority", "written"]).drop_duplicates("patient")["written"]
     table.set_aside(~table["written"].isin(first), "of a patient's further samples", "written")
-    table.notes.append(f"{len(first):,} of the cohort's {len(known):,} patients are in the file.")
+    if counted:
+        table.notes.append(f"{len(first):,} of the cohort's {len(known):,} patients are in the file.")
 
 
 def read_ranking(

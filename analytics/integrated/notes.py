@@ -28,19 +28,14 @@ def _lacking(inputs: Inputs, evidence: Evidence) -> list[str]:
     mutated = evidence.model.genes[evidence.model.genes["observed"] > 0]
     length = pd.Series() if inputs.covariates is None else inputs.covariates.length
     with_length = length.reindex(mutated.index).notna()
+    no_levels, no_residues = mutated["expression_level"].isna().all(), evidence.calls["residue"].isna().all()
     lacked = {
         "gene lengths, so they were estimated from mutated residues (load genes FILE)": with_length.mean()
         < 0.5,
         "constraint, the columns loeuf or pli (load genes FILE)": mutated["constraint"].isna().all(),
         "silent calls, so a gene's own mutability is unknown": (evidence.calls["channel"] != SILENT).all(),
-        "protein positions, so recurrence is by genomic position at most": evidence.calls["residue"]
-        .isna()
-        .all(),
-        "expression levels of the mutated genes (z-scores give none), so unexpressed genes are not marked down": mutated[
-            "expression_level"
-        ]
-        .isna()
-        .all(),
+        "protein positions, so recurrence is by genomic position at most": no_residues,
+        "expression levels (z-scores give none), so unexpressed genes are not marked down": no_levels,
     }
     notes = [f"Lacked {what}." for what, missing in lacked.items() if missing]
     if outside := int((mutated["degree"] == 0).sum()):

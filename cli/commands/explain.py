@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli.options import CohortName, Format, OutputFormat, RunName, pairs
+from drivergraph.cli.options import CohortName, Format, KeepFilters, OutputFormat, RunName, pairs
 from drivergraph.cli.output import note, show
 from drivergraph.cli.session import open_workspace
 
@@ -57,6 +57,7 @@ def score(
     column: Annotated[
         list[str] | None, typer.Option(metavar="ROLE=NAME", help="The column that holds ROLE.")
     ] = None,
+    keep_filters: KeepFilters = None,
     run: Annotated[str | None, typer.Option(help="Default: the cohort's latest integrated run.")] = None,
     top: Top = 5,
     explained: Annotated[
@@ -82,6 +83,7 @@ def score(
             samples=samples,
             panels=panels,
             columns=pairs("--column", column),
+            keep_filters=keep_filters,
             run=run,
             genes=genes or (None if explained else []),
             top=top,

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from drivergraph.cli.options import DropRuns, Replace, pairs
+from drivergraph.cli.options import DropRuns, KeepFilters, Replace, pairs
 from drivergraph.cli.output import say
 from drivergraph.cli.session import open_workspace
 
@@ -140,12 +140,7 @@ def load_cohort(
     expression_scale: Annotated[
         Literal["counts", "linear", "log"] | None, typer.Option(help="Default: told from the values.")
     ] = None,
-    keep_filters: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--keep-filter", metavar="TAG", help="Keep calls with this FILTER tag or status, or 'all'."
-        ),
-    ] = None,
+    keep_filters: KeepFilters = None,
     max_population_af: Annotated[
         float, typer.Option(min=0, max=1, help="Set aside calls that are more common in the population.")
     ] = 0.01,

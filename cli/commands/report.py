@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli.options import CohortName, RunName, pairs
+from drivergraph.cli.options import CohortName, KeepFilters, RunName, pairs
 from drivergraph.cli.output import note
 from drivergraph.cli.session import open_workspace
 
@@ -31,6 +31,7 @@ def report(
         Path | None, typer.Option(metavar="SHEET", help="The new tumour's sample sheet.")
     ] = None,
     panel: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="The new tumour's panel.")] = None,
+    keep_filters: KeepFilters = None,
     column: Annotated[
         list[str] | None, typer.Option(metavar="ROLE=NAME", help="A column of its files.")
     ] = None,
@@ -57,6 +58,7 @@ def report(
             copy_number=copy_number,
             samples=samples,
             panels=panel,
+            keep_filters=keep_filters,
             columns=pairs("--column", column) or None,
             track=track,
             truth=truth,

@@ -1,5 +1,6 @@
 // A patient's ranked genes, with the gene sets that list them.
 // Returns: rank, gene, score, mutated, protein_change, known_in
+// Empty: The run has no such gene for this patient. Its account says whom it skipped, and why.
 // Defaults: {"top": 10}
 // Include: patient
 MATCH (p)<-[d:CANDIDATE_DRIVER_OF]-(g)

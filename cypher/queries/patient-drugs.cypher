@@ -1,5 +1,6 @@
 // Drug evidence that fits a patient's variants: sensitivity first, and resistance apart.
 // Returns: effect, drug, gene, variant, evidence_for, match, level, diseases, sources
+// Empty: No claim fits, or the patient was not sequenced, or no drugs are loaded. 'explain' tells which.
 // Include: patient
 CALL (p) {
   MATCH (p)-[:HAS_SAMPLE]->(s {kind: 'tumour', sequenced: true})

@@ -1,5 +1,6 @@
 // A patient's personal network around one gene.
 // Returns: neighbour, change, patients
+// Empty: The patient has no personal edge at this gene, or the run skipped the patient.
 // Needs: personal_edges
 MATCH (g:Gene {symbol: $gene}) USING INDEX g:Gene(symbol)
 MATCH (g)-[e:REWIRED_WITH]-(other)

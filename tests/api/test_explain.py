@@ -141,7 +141,7 @@ def test_another_method_shows_its_rewired_edges(graph):
 
 
 def test_an_unmutated_gene_is_said_to_be_so_and_an_unknown_one_refused(cli):
-    assert f"{UNMUTATED} is not mutated" in cli("explain", "sim", PATIENT, UNMUTATED).out
+    assert f"No mutation of {UNMUTATED} was loaded" in cli("explain", "sim", PATIENT, UNMUTATED).out
     assert "no gene 'NOSUCH'" in cli("explain", "sim", PATIENT, "NOSUCH", code=2).err
 
 

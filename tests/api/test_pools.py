@@ -80,3 +80,20 @@ def test_a_tcga_patient_is_not_pooled_twice(graph):
         graph.create_cohort("pool", ["A", "B"])
     graph.create_cohort("pool", ["A", "B"], exclude=["B/TCGA-ZZ-0001"])
     assert members(graph, "pool") == ["TCGA-ZZ-0001"]
+
+
+def test_a_replacement_names_what_went_with_it(graph, cli, tmp_path):
+    small_graph.load_cohort(graph)
+    graph.create_cohort("S", "C", exclude=["P0"])
+    small_graph.mutations(2).to_csv(tmp_path / "new.maf", sep="\t", index=False)
+    done = cli(
+        "load", "cohort", "--name", "C", "--mutations", tmp_path / "new.maf", "--replace", "--drop-runs"
+    )
+    assert "Removed the cohort 'S', which rested on the old cohort 'C'." in done.err
+
+
+def test_a_pool_knows_each_patients_own_cohort(graph):
+    for name in "AB":
+        graph.load_cohort(name=name, mutations=pd.DataFrame({"patient": [name + "1"], "gene": ["G1"]}))
+    graph.create_cohort("both", ["A", "B"])
+    assert graph.table("clinical", "both").to_numpy().tolist() == [["A1", "A"], ["B1", "B"]]
