@@ -16,7 +16,11 @@ from drivergraph.query import query
 REPEATS = 9
 WARM_UP = 5
 VALUES = {"cohort": "LUAD", "patient": "TCGA-05-4244", "gene": "KRAS", "column": "gender"}
-SPECIAL = {"path-to-known": {"gene": "RYR2"}, "run-agreement": {"other_run": "lpdriver"}}
+SPECIAL = {
+    "personal-neighbours": {"gene": "ATM"},
+    "path-to-known": {"gene": "RYR2"},
+    "run-agreement": {"other_run": "lpdriver"},
+}
 
 
 def fill(graph: DriverGraph, data: Path) -> None:
