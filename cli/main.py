@@ -6,6 +6,7 @@ import logging
 import os
 import pkgutil
 import sys
+import threading
 from collections import Counter
 from importlib import import_module
 from typing import Annotated, Any
@@ -15,6 +16,8 @@ import typer
 from drivergraph.cli import commands
 from drivergraph.cli.output import note, say
 from drivergraph.model.errors import DriverGraphError, UsageError
+
+SHORT_COMMAND_SECONDS = 2
 
 app = typer.Typer(
     help="Which genes drive each patient's tumour, and why. For research, not diagnosis.\n\n"
@@ -99,8 +102,14 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def as_process() -> None:
-    """Searching for cycles during imports and at exit would take a quarter of a short command's time."""
-    gc.set_threshold(100_000)
+    """Searching for cycles during imports and at exit would take a quarter of a short command's time.
+
+    A long command needs that search, or large tables would outlive their use.
+    """
+    gc.disable()
+    resume = threading.Timer(SHORT_COMMAND_SECONDS, gc.enable)
+    resume.daemon = True
+    resume.start()
     try:
         main()
     finally:
