@@ -31,7 +31,7 @@ def survival(
     """Kaplan-Meier curves and a log-rank test per gene. `time` and `event` name clinical columns."""
     time, event = _columns(profiles.clinical, time, event)
     followed = _follow_up(profiles.clinical.reindex(profiles.sequenced), time, event)
-    origins = profiles.clinical.reindex(index=profiles.sequenced, columns=[ORIGIN])[ORIGIN].fillna("")
+    origins = pd.Series(profiles.clinical.get(ORIGIN, ""), index=profiles.sequenced)
     followed = followed.assign(origin=origins)
     rows, curves = [], []
     for gene, carrier in carrier_table(profiles, genes).reindex(followed.index).items():
