@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.bits import count_bits
 from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
 from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
 from drivergraph.analytics.lpdriver.simplex import simplex_minimum
@@ -45,12 +46,7 @@ def _packed(labels: NDArray[Any]) -> Coordinates:
 def _squared_gap(a: Any, b: Any) -> Any:
     if isinstance(a, np.float64):
         return (a - b) ** 2
-    # The compiler turns this bit count into one instruction.
-    bits = a ^ b
-    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
-    bits = (bits & np.uint64(0x3333333333333333)) + ((bits >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return (bits * np.uint64(0x0101010101010101)) >> np.uint64(56)
+    return np.uint64(count_bits(a ^ b))
 
 
 @kernel

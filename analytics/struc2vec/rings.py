@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.bits import count_bits
 from drivergraph.analytics.compiled import parallel_kernel, prange
-from drivergraph.analytics.struc2vec.bits import count_bits
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
+from drivergraph.analytics.bits import count_bits, pack_rows
 from drivergraph.analytics.compiled import kernel, parallel_kernel, prange
-from drivergraph.analytics.struc2vec.bits import count_bits, pack_rows
 from drivergraph.model.errors import InputError
 
 MAX_EDGES = 5_000_000
