@@ -7,6 +7,7 @@ from pathlib import Path
 
 from drivergraph import load
 from drivergraph.cypher import catalog
+from drivergraph.judging import as_list
 from drivergraph.loaders import downloads
 from drivergraph.loaders.archives import unpack
 from drivergraph.loaders.cohort_files import CohortFiles, find_files
@@ -72,8 +73,8 @@ def fetch_reference(
     drop_runs: bool = False,
 ) -> Account:
     """HGNC, STRING, Reactome, IntOGen and gnomAD. One that fails does not stop the rest, unless it is HGNC."""
-    only = [only] if isinstance(only, str) else only
-    for name in only or ():
+    only = as_list(only)
+    for name in only:
         if name not in REFERENCES:
             raise unknown_name("reference", name, REFERENCES)
     account, failures = Account(), []

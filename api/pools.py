@@ -9,6 +9,7 @@ from drivergraph.cypher import catalog, protocol
 from drivergraph.cypher.cohort_reader import read_cohort
 from drivergraph.cypher.cohort_writer import write_members
 from drivergraph.cypher.database import Database
+from drivergraph.judging import as_list
 from drivergraph.model.account import Account
 from drivergraph.model.errors import InputError, UsageError, examples, unknown_name
 from drivergraph.model.fingerprint import fingerprint
@@ -27,7 +28,7 @@ def create_cohort(
     drop_runs: bool = False,
 ) -> Account:
     """`where` maps clinical columns to a value, or a list of allowed ones; `exclude` is a file or list of ids."""
-    names = [sources] if isinstance(sources, str) else list(dict.fromkeys(sources))
+    names = as_list(sources)
     if not names or name in names:
         raise UsageError("Name one or more other cohorts with --from.")
     with workspace.writing() as db:

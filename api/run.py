@@ -11,6 +11,7 @@ from drivergraph.analytics.coverage import coverage
 from drivergraph.analytics.methods import DEFAULT_METHOD, METHOD_NAMES, get_method
 from drivergraph.cypher import catalog, protocol
 from drivergraph.executors import executor
+from drivergraph.judging import as_list
 from drivergraph.model.account import Account
 from drivergraph.model.errors import InputError, UsageError
 from drivergraph.model.executor import Executor
@@ -68,7 +69,7 @@ def run(
     checked = get_method(method).settings(settings or {}).model_dump(mode="json")
     named = {"network": network, "known": known, "pathways": pathways, "personal_edges": personal_edges}
     request = _Request(method, checked, seed, bootstrap, name or method, named, replace, drop_runs)
-    cohorts = [cohort] if isinstance(cohort, str) else list(dict.fromkeys(cohort))
+    cohorts = as_list(cohort)
     account = Account()
     with executor(scheduler) as tasks:
         # A cluster takes the cohorts all at once; here one at a time is in memory.
