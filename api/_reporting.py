@@ -145,7 +145,7 @@ class ReportingMethods(CheckedMethods):
 
     def export(
         self,
-        what: Literal[TableName, "network"],
+        what: Literal[TableName, "network", "model"],
         cohort: str,
         out: str | Path,
         *,
@@ -155,12 +155,13 @@ class ReportingMethods(CheckedMethods):
         top: int | None = None,
         network: str | None = None,
     ) -> Path:
-        """Write a table as TSV or Parquet, or a network as GraphML.
+        """Write a table as TSV or Parquet, a network as GraphML, or a run's model for `score`.
 
         Args:
             what, cohort, run, patient, top: As in `table`. The network is the patient's, or else that of
                 the cohort's top genes.
-            out: The file to write, ending in .tsv or .parquet; for a network, in .graphml.
+            out: The file to write, ending in .tsv or .parquet; for a network, in .graphml; for a model,
+                in .model.
             gene, network: As in `patient_network`.
 
         Returns:

@@ -9,10 +9,15 @@ from drivergraph.model.errors import UsageError
 
 OutputFormat = Literal["table", "tsv", "json"]
 
+Cohorts = Annotated[list[str], typer.Argument(metavar="COHORT...", help="One or more loaded cohorts.")]
+# An option takes one value, so the cohorts after the first of `--from A B C` arrive as arguments.
+FurtherCohorts = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")]
 CohortName = Annotated[str, typer.Argument(metavar="COHORT", help="A loaded cohort.")]
 Format = Annotated[
     OutputFormat | None, typer.Option("--format", help="Default: a table on a terminal, TSV in a pipe.")
 ]
+Evidence = Annotated[bool, typer.Option("--evidence", help="Show every column of evidence.")]
+MethodName = Annotated[str, typer.Option(help="See: drivergraph methods")]
 RunName = Annotated[str | None, typer.Option("--run", help="Default: the cohort's latest computed run.")]
 NetworkName = Annotated[str | None, typer.Option("--network", help="Default: the only loaded network.")]
 AtlasName = Annotated[
@@ -43,9 +48,10 @@ Replace = Annotated[bool, typer.Option("--replace", help="Overwrite what is stor
 DropRuns = Annotated[
     bool, typer.Option("--drop-runs", help="Also remove the runs and pools that this outdates.")
 ]
-KeepFilters = Annotated[
-    list[str] | None,
-    typer.Option("--keep-filter", metavar="TAG", help="Keep calls with this FILTER tag or status, or 'all'."),
+Credit = Annotated[str | None, typer.Option(help="The data's source and terms, kept with it.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the account, and store nothing.")]
+Tracks = Annotated[
+    list[str] | None, typer.Option(metavar="COLUMN", help="A clinical column under the oncoplot.")
 ]
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from drivergraph.model.evaluation import Evaluation
 from drivergraph.model.profiles import Profiles
 from drivergraph.reports.evaluation_plots import evaluation_plot
+from drivergraph.reports.evidence_words import is_part
 from drivergraph.reports.explored import explore
 from drivergraph.reports.figures import Plot
 from drivergraph.reports.page import Block, GeneLinks, Listing, PagedTable, Picture, PlainTable, render_page
@@ -114,7 +115,9 @@ def _facts(found: CohortFindings) -> dict[str, str]:
 
 
 def _with_significance(genes: pd.DataFrame, fdr: float) -> pd.DataFrame:
-    """`listed` stays only where it says something else."""
+    """`listed` and `own_q_value` stay only where they say something else."""
+    if "atlas_prior" not in genes:
+        genes = genes.drop(columns="own_q_value", errors="ignore")
     if "q_value" not in genes or genes["q_value"].isna().all():
         return genes
     genes = genes.assign(significant=(genes["q_value"] <= fdr).fillna(False))
@@ -147,15 +150,13 @@ def _significant(genes: pd.DataFrame, fdr: float) -> list[Block]:
 
 def _genes(found: CohortFindings, genes: pd.DataFrame) -> list[Block]:
     caption = "The run's best genes."
-    if any(name.startswith("from_") for name in genes):
+    if any(map(is_part, genes)):
         caption += " A score is the sum of its parts; evidence against a gene lies left of zero."
     blocks = _picture(found.gene_plot, caption, found.provenance.plot_command("genes"))
     if genes.empty:
         return blocks
-    table = genes[[name for name in _GENE_COLUMNS if name in genes]].head(GENES_LISTED)
+    table = genes.filter(_GENE_COLUMNS).head(GENES_LISTED)
     table = table.replace("", None).dropna(axis="columns", how="all")
-    if "atlas_prior" not in genes:
-        table = table.drop(columns="own_q_value", errors="ignore")
     if "alteration" in table and table["alteration"].eq("mutation").all():
         table = table.drop(columns="alteration")
     notes = [f"The top {len(table):,} genes. Choose one to see its carriers and variants."]

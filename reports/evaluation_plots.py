@@ -26,6 +26,7 @@ from drivergraph.reports.figures import (
     PAGE_WIDTH,
     PALETTE,
     Plot,
+    add_title,
     new_figure,
     plain_log_labels,
     styled,
@@ -75,7 +76,7 @@ def evaluation_plot(evaluation: Evaluation) -> Plot:
         _label_axes(axes, x, y)
         if y == "f":  # the ceiling peaks at 1, which would flatten the rest
             axes.set_ylim(top=1.25 * curves.loc[curves["run"] != CEILING, y].max() + 0.01)
-    figure.suptitle(_title(evaluation), x=0.01, ha="left", fontsize=9, fontweight="bold", wrap=True)
+    add_title(figure, _title(evaluation))
     figure.legend(lines.values(), lines, loc="outside lower center", ncols=5, handlelength=2.8)
     return Plot(figure, curves)
 

@@ -1,5 +1,6 @@
 """What the reports call each part of a score."""
 
+PART = "from_"  # starts the name of a column that is a part of the score
 EVIDENCE_WORDS = {
     "excess": "More mutations than by chance",
     "truncation": "More truncations than by chance",
@@ -17,3 +18,7 @@ EVIDENCE_WORDS = {
     "second_hit": "Second hit",
     "frame": "Reading frame",
 }
+
+
+def is_part(column: str) -> bool:
+    return column.startswith(PART)

@@ -8,7 +8,7 @@ import pandas as pd
 from drivergraph.model.carriers import assayed_for, counted_alterations
 from drivergraph.model.change_words import in_words
 from drivergraph.model.profiles import Profiles
-from drivergraph.reports.evidence_words import EVIDENCE_WORDS
+from drivergraph.reports.evidence_words import EVIDENCE_WORDS, is_part
 from drivergraph.reports.oncoplot import with_clinical
 
 # The best genes are held in every patient until they fill this many rows. Each patient's best are held too.
@@ -41,7 +41,7 @@ class Explored:
 
 def shown_columns(call_columns: Iterable[str]) -> list[str]:
     """Those of a ranking's calls that the report shows."""
-    return [name for name in call_columns if name in (*_CALL_COLUMNS, *_REASON_COLUMNS) or _is_part(name)]
+    return [name for name in call_columns if name in (*_CALL_COLUMNS, *_REASON_COLUMNS) or is_part(name)]
 
 
 def explore(
@@ -63,13 +63,11 @@ def explore(
     alterations = _alterations(altered.merge(wanted))
 
     of_genes = genes.set_index("gene")
-    of_genes = of_genes[[name for name in of_genes if name in _GENE_COLUMNS or _is_part(name)]]
+    of_genes = of_genes[[name for name in of_genes if name in _GENE_COLUMNS or is_part(name)]]
     of_genes = _rounded(of_genes).convert_dtypes().reindex(order)
     of_genes = of_genes.assign(
         pairs=sizes.astype("Int64"), carriers=carried["gene"].value_counts().astype("Int64")
     )
-    if "atlas_prior" not in of_genes:
-        of_genes = of_genes.drop(columns="own_q_value", errors="ignore")
 
     ids = pd.Index(
         sorted(set(calls["patient"].unique()).union(*assayed_for(profiles).values())), name="patient"
@@ -93,23 +91,19 @@ def _of_best_genes(rows: pd.DataFrame, order: pd.Index, most: int) -> pd.Series:
     return rows["gene"].isin(order[so_far <= most])
 
 
-def _is_part(name: str) -> bool:
-    return name.startswith("from_")
-
-
 def _is_true(table: pd.DataFrame, column: str) -> pd.Series:
     return table.get(column, pd.Series(False, index=table.index)).fillna(False).astype(bool)
 
 
 def _rounded(table: pd.DataFrame) -> pd.DataFrame:
     """Digits that the page does not show would only make it larger."""
-    digits = {"probability": 3, "expression_z": 1} | dict.fromkeys(filter(_is_part, table.columns), 2)
+    digits = {"probability": 3, "expression_z": 1} | dict.fromkeys(filter(is_part, table.columns), 2)
     return table.round(digits | ({"score": 2} if "score" in table and table["score"].abs().max() > 1 else {}))
 
 
 def _calls(held: pd.DataFrame) -> pd.DataFrame:
     """Only each patient's best calls keep their reasons."""
-    reasons = [name for name in held if name in _REASON_COLUMNS or _is_part(name)]
+    reasons = [name for name in held if name in _REASON_COLUMNS or is_part(name)]
     kept = held.loc[held["explained"], reasons].convert_dtypes()
     for count in kept.columns.intersection(["same_residue", "atlas_tumours"]):
         kept[count] = kept[count].replace(0, pd.NA)
@@ -124,9 +118,8 @@ def _alterations(rows: pd.DataFrame) -> pd.DataFrame:
     told_by = ["gene", "alteration", "consequence", "protein_change", "residue", "partner", "end", "frame"]
     unnamed = rows.loc[variant.isna(), told_by]
     distinct = unnamed.drop_duplicates()
-    variant[unnamed.index] = unnamed.merge(distinct.assign(words=in_words(distinct)), how="left")[
-        "words"
-    ].array
+    worded = unnamed.merge(distinct.assign(words=in_words(distinct)), how="left")
+    variant[unnamed.index] = worded["words"].array
     kind = rows["consequence"].fillna(rows["alteration"]).str.replace("_", " ")
     table = rows[[*_PAIR, "alteration"]].assign(variant=variant, kind=kind, vaf=rows["vaf"].round(3))
     return table.sort_values([*_PAIR, "vaf"], ascending=[True, True, False]).drop_duplicates(

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import textwrap
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ GREY, LIGHT_GREY = "#8A8A8A", "#E6E6E6"
 
 FIGURE_TYPES = ("svg", "pdf", "png")
 PAGE_WIDTH = 7.2  # inches: two columns of a journal
+_TITLE_LETTERS_PER_INCH = 13
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a dollar sign in a user's text is a dollar sign
@@ -91,6 +93,12 @@ def styled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 def new_figure(width: float = PAGE_WIDTH, height: float = 3.0) -> Figure:
     """Sizes are in inches."""
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def add_title(figure: Figure, title: str) -> None:
+    """Over all panels. Matplotlib's own wrapping would read text between two dollar signs as a formula."""
+    lines = textwrap.fill(title, int(_TITLE_LETTERS_PER_INCH * figure.get_figwidth()))
+    figure.suptitle(lines, x=0.01, ha="left", fontsize=9, fontweight="bold")
 
 
 def plain_log_labels(axis: Axis) -> None:

@@ -43,7 +43,5 @@ def _inches(text: str) -> float:
     """With a little to spare, as a viewer draws an SVG's text in a font of its own."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        width = text_to_path.get_text_width_height_descent(text, FontProperties(size=_POINTS), ismath=False)[
-            0
-        ]
+        width, *_ = text_to_path.get_text_width_height_descent(text, FontProperties(size=_POINTS), False)
     return 1.08 * width / 72

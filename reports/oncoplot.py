@@ -24,6 +24,7 @@ from drivergraph.reports.figures import (
     LIGHT_GREY,
     PAGE_WIDTH,
     Plot,
+    add_title,
     new_figure,
     plain_log_labels,
     shortened,
@@ -33,15 +34,8 @@ from drivergraph.reports.keys import add_keys
 
 # Paul Tol's muted colours: safe for colour-blind readers, and unlike those of the alterations.
 _TRACK_COLOURS = (
-    "#332288",
-    "#DDCC77",
-    "#44AA99",
-    "#882255",
-    "#88CCEE",
-    "#999933",
-    "#CC6677",
-    "#117733",
-    "#AA4499",
+    *("#332288", "#DDCC77", "#44AA99", "#882255", "#88CCEE"),
+    *("#999933", "#CC6677", "#117733", "#AA4499"),
 )
 _OFF_PANEL, _UNASSAYED = "Not on the panel", "Not assayed"
 _BLANKS = {_OFF_PANEL: "white", _UNASSAYED: "white"}
@@ -79,7 +73,7 @@ def oncoplot(
 
     heights = [0.75, _ROW_INCHES * (len(genes) + len(painted))]
     figure = new_figure(PAGE_WIDTH, sum(heights) + (1.4 if len(patients) <= _NAMED else 0.75))
-    figure.suptitle(title, x=0.01, ha="left", fontsize=9, fontweight="bold")
+    add_title(figure, title)
     # A small group gets more than its share of the width, so that it can be read.
     sizes = np.maximum([len(members) for members in facets.values()], len(patients) / 4)
     widths = [width for size in 8 * sizes / sizes.sum() for width in (size, 1)]

@@ -9,14 +9,17 @@ from drivergraph.reports.page import Block, Group, PlainTable
 
 _DRUGS_NAMED = 3
 _COLUMNS = {
-    **{"drug": "drug", "gene": "gene", "variant": "in this tumour", "evidence_for": "reported for"},
-    **{
-        "level": "level",
-        "diseases": "disease",
-        "also_resisted_by": "but resisted by",
-        "disputed": "in dispute",
-    },
-    **{"sources": "source", "pubmed": "PubMed", "evidence_ids": "evidence ids"},
+    "drug": "drug",
+    "gene": "gene",
+    "variant": "in this tumour",
+    "evidence_for": "reported for",
+    "level": "level",
+    "diseases": "disease",
+    "also_resisted_by": "but resisted by",
+    "disputed": "in dispute",
+    "sources": "source",
+    "pubmed": "PubMed",
+    "evidence_ids": "evidence ids",
 }
 _CLAIMS = {
     "sensitivity": "response",

@@ -15,15 +15,10 @@ from drivergraph.reports.provenance import Provenance
 if TYPE_CHECKING:
     import networkx as nx
 
-_RANKING = {
-    **{name: name for name in ("rank", "gene", "change", "vaf", "score", "probability", "confident")},
-    **{
-        "q_value": "q_value",
-        "stability": "stability",
-        "known_effect": "known effect",
-        "known_in": "listed in",
-    },
-}
+_RANKING_COLUMNS = (
+    *("rank", "gene", "change", "vaf", "score", "probability", "confident"),
+    *("q_value", "stability", "known_effect", "known_in"),
+)
 _HOW_TO_READ = (
     "Probability is the model's estimate that the alteration helps to drive this tumour. It rests on how often such "
     "changes occur in other tumours, and on no curated list. Known effect and drug evidence come from curated "
@@ -106,7 +101,7 @@ def _drivers(tumour: TumourExplanation) -> list[Block]:
     if len(others):
         listed = (f"{row.gene} {row.change}, {_percent(row.probability)}" for row in others.itertuples())
         blocks.append(f"Next in rank, and not confident: {'; '.join(listed)}.")
-    guide = [*[_HOW_TO_READ] * bool(judged), *levels_used(tumour.drugs)]
+    guide = ([_HOW_TO_READ] if judged else []) + levels_used(tumour.drugs)
     return [*blocks, *([Listing("How to read this", guide)] if guide and len(shown) else [])]
 
 
@@ -125,9 +120,8 @@ def _known_effect(row: pd.Series) -> str:
 
 def _explained(gene: GeneExplanation, change: str | None) -> Group:
     blocks: list[Block] = [" ".join(gene.sentences)]
-    blocks += [f"From curated sources, and no part of the score: {' '.join(gene.annotation)}"] * bool(
-        gene.annotation
-    )
+    if gene.annotation:
+        blocks.append(f"From curated sources, and no part of the score: {' '.join(gene.annotation)}")
     for heading, table in gene.tables().items():
         if table is gene.parts:
             table = table.assign(evidence=table["evidence"].replace(EVIDENCE_WORDS))
@@ -144,7 +138,7 @@ def _not_assessed(tumour: TumourExplanation) -> list[Block]:
 
 def _all_genes(tumour: TumourExplanation) -> list[Block]:
     ranking = _in_words(tumour).assign(known_effect=tumour.ranking["known_effect"].str.replace("_", " "))
-    ranking = ranking[[name for name in _RANKING if name in ranking]].rename(columns=_RANKING)
+    ranking = ranking.filter(_RANKING_COLUMNS).rename(columns={"known_in": "listed in"})
     copies = tumour.copy_changes.set_axis(["gene", "change", "listed in"], axis="columns")
     hotspots = tumour.hotspots.rename(columns={"tumours": "tumours at the hotspot"})
     tables = {
@@ -183,6 +177,7 @@ def _figures(
     caption = (
         "The top genes, numbered by rank, with their best neighbours. Only edges at a top gene are drawn."
     )
-    return [Picture(scores, "The best-ranked genes.", command("drivers"))], [
-        Picture(drawn, caption, command("network"))
-    ]
+    return (
+        [Picture(scores, "The best-ranked genes.", command("drivers"))],
+        [Picture(drawn, caption, command("network"))],
+    )

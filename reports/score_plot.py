@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
+from drivergraph.reports.evidence_words import PART, is_part
 from drivergraph.reports.figures import (
     BLACK,
     BLUE,
@@ -21,17 +22,10 @@ from drivergraph.reports.figures import (
 )
 
 DRIVERS_DRAWN = 10
-_PART = "from_"
 # Each kind of evidence keeps its colour from one figure to the next.
 _ORDER = (
-    "excess",
-    "truncation",
-    "consequence",
-    "recurrence",
-    "hub",
-    "neighbours",
-    "constraint",
-    "expression",
+    *("excess", "truncation", "consequence", "recurrence"),
+    *("hub", "neighbours", "constraint", "expression"),
 )
 _COLOURS = (*PALETTE[:-1], "#BBBBBB", "#332288", "#882255", "#999933")
 
@@ -39,14 +33,13 @@ _COLOURS = (*PALETTE[:-1], "#BBBBBB", "#332288", "#882255", "#999933")
 @styled
 def score_plot(ranked: pd.DataFrame, title: str) -> Plot:
     """`ranked` has gene and score, best first. Parts (from_...), protein_change and frequency are drawn if there."""
-    parts = [name for name in ranked if name.startswith(_PART) and ranked[name].fillna(0).any()]
+    parts = [name for name in ranked if is_part(name) and ranked[name].fillna(0).any()]
     side = next(
         (name for name in ("frequency", "probability") if name in ranked and ranked[name].notna().any()), None
     )
     figure = new_figure(PAGE_WIDTH, (1.3 if parts else 0.85) + 0.18 * len(ranked))
-    [panels] = figure.subplots(
-        1, 1 + bool(side), sharey=True, squeeze=False, width_ratios=[4, 1][: 1 + bool(side)]
-    )
+    widths = [4, 1] if side else [1]
+    [panels] = figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)
     axes, rows = panels[0], np.arange(len(ranked))
     if parts:
         _draw_parts(axes, ranked, parts)
@@ -62,19 +55,18 @@ def score_plot(ranked: pd.DataFrame, title: str) -> Plot:
     axes.set(title=title, xlabel="Score", ylim=(len(ranked) - 0.4, -0.6))
     if side:
         _draw_side(panels[1], ranked[side])
-    columns = ["rank", "gene", "protein_change", "score", *parts, side]
-    return Plot(figure, ranked[[name for name in columns if name in ranked]])
+    return Plot(figure, ranked.filter(["rank", "gene", "protein_change", "score", *parts, side]))
 
 
 def _draw_parts(axes: Axes, ranked: pd.DataFrame, parts: list[str]) -> None:
     """Evidence for a gene stacks to the right of zero, and evidence against it to the left."""
-    names = dict.fromkeys([*(_PART + name for name in _ORDER), *parts])
+    names = dict.fromkeys([*(PART + name for name in _ORDER), *parts])
     rows = np.arange(len(ranked))
     right, left = np.zeros(len(ranked)), np.zeros(len(ranked))
     for name, colour in zip(names, itertools.cycle(_COLOURS)):
         if name in parts:
             values = ranked[name].fillna(0).to_numpy(dtype=float)
-            label = name.removeprefix(_PART).replace("_", " ")
+            label = name.removeprefix(PART).replace("_", " ")
             axes.barh(rows, values, 0.75, left=np.where(values < 0, left, right), color=colour, label=label)
             right, left = right + values.clip(min=0), left + values.clip(max=0)
     axes.axvline(0, color=BLACK, linewidth=0.6)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
@@ -19,6 +20,7 @@ from drivergraph.reports.figures import (
     PAGE_WIDTH,
     VERMILLION,
     Plot,
+    add_title,
     new_figure,
     plain_log_labels,
     shortened,
@@ -32,6 +34,11 @@ _STRONGEST = 5  # the -log10 p at which a pair's colour is full
 
 def _strength(p: pd.Series) -> pd.Series:
     return -np.log10(p.clip(lower=np.finfo(float).tiny))
+
+
+def _add_significance_key(figure: Figure, measure: str) -> None:
+    key = [Patch(color=BLUE, label=f"{measure} below {_FDR}"), Patch(color=GREY, label="not significant")]
+    figure.legend(handles=key, loc="outside lower right", ncols=2)
 
 
 def _refuse_empty(table: pd.DataFrame) -> None:
@@ -53,13 +60,11 @@ def enrichment_plot(table: pd.DataFrame) -> Plot:
         axes.bar_label(
             bars, [f"{row.hits} of {row.size}" for row in rows.itertuples()], padding=2, fontsize=7
         )
-        names = [name if len(name) <= 60 else f"{name[:59]}…" for name in rows["pathway"]]
-        axes.set_yticks(range(len(rows)), names)
+        axes.set_yticks(range(len(rows)), [shortened(name, 60) for name in rows["pathway"]])
         axes.set(title=run, ylim=(len(rows) - 0.4, -0.6))
         axes.margins(x=0.15)
     axes.set_xlabel("-log10 p")
-    key = [Patch(color=BLUE, label=f"FDR below {_FDR}"), Patch(color=GREY, label="not significant")]
-    figure.legend(handles=key, loc="outside lower right", ncols=2)
+    _add_significance_key(figure, "FDR")
     return Plot(figure, best)
 
 
@@ -78,7 +83,7 @@ def overlap_plot(table: pd.DataFrame, counted: str = "Genes") -> Plot:
     counts.tick_params(bottom=False)
     counts.set_ylabel("In just these runs")
     cut = f" (largest {len(shown)} of {len(table)} combinations)" if len(shown) < len(table) else ""
-    figure.suptitle(counted + cut, x=0.01, ha="left", fontsize=9, fontweight="bold", wrap=True)
+    add_title(figure, counted + cut)
     sizes = [table.loc[table[run], "count"].sum() for run in runs]
     totals.set(xlabel="In all", xlim=(1.45 * max(sizes), 0), xticks=[], yticks=[])
     totals.bar_label(totals.barh(range(len(runs)), sizes, height=0.6, color=GREY), fontsize=7, padding=2)
@@ -155,8 +160,7 @@ def comparison_plot(table: pd.DataFrame) -> Plot:
     numbers.set_axis_off()
     if len(shown) < len(tested):
         axes.set_title(f"The lowest {len(shown)} p of {len(tested):,}")
-    key = [Patch(color=BLUE, label=f"q below {_FDR}"), Patch(color=GREY, label="not significant")]
-    figure.legend(handles=key, loc="outside lower right", ncols=2)
+    _add_significance_key(figure, "q")
     return Plot(figure, shown)
 
 

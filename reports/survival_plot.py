@@ -1,5 +1,7 @@
 """Kaplan-Meier curves, over the numbers of patients at risk."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,9 +9,19 @@ from matplotlib.ticker import MaxNLocator
 
 from drivergraph.model.errors import examples
 from drivergraph.model.statistics import Survival
-from drivergraph.reports.figures import BLUE, PAGE_WIDTH, VERMILLION, Plot, new_figure, shortened, styled
+from drivergraph.reports.figures import (
+    BLUE,
+    PAGE_WIDTH,
+    VERMILLION,
+    Plot,
+    add_title,
+    new_figure,
+    shortened,
+    styled,
+)
 
 _GENES, _COLUMNS = 6, 3
+_LETTERS_PER_INCH = 17
 _COLOURS = {"carriers": VERMILLION, "others": BLUE}
 
 
@@ -38,7 +50,7 @@ def survival_plot(survival: Survival) -> Plot:
                 at_risk.text(time, line, f"{count:,}", color=colour, size=7, ha="center", va="center")
         ratio = f"HR {gene.cox_hazard_ratio:.2f} ({gene.cox_low:.2f} to {gene.cox_high:.2f})\n"
         test = f"Cox p {gene.p_cox:.2g}" if survival.covariates else f"Log-rank p {gene.p_unadjusted:.2g}"
-        result = f"{ratio * bool(np.isfinite(gene.p_cox))}{test}, FDR {gene.fdr:.2g}"
+        result = f"{ratio if np.isfinite(gene.p_cox) else ''}{test}, FDR {gene.fdr:.2g}"
         axes.set_title(shortened(gene.gene, 24), pad=22, fontstyle="italic")
         axes.text(0, 1.02, result if np.isfinite(gene.fdr) else "No test", size=7, transform=axes.transAxes)
         axes.set_xlabel(shortened(survival.time, 38), fontsize=7)
@@ -54,8 +66,9 @@ def survival_plot(survival: Survival) -> Plot:
     if len(shown) < len(survival.table):
         title += f": the lowest {len(shown)} p of {len(survival.table)} genes"
     if allowed:
-        figure.supxlabel(f"Hazard ratios allow for {allowed}. The curves do not.", size=7, wrap=True)
-    figure.suptitle(title, x=0.01, ha="left", fontsize=9, fontweight="bold", wrap=True)
+        caveat = f"Hazard ratios allow for {allowed}. The curves do not."
+        figure.supxlabel(textwrap.fill(caveat, int(_LETTERS_PER_INCH * figure.get_figwidth())), size=7)
+    add_title(figure, title)
     return Plot(figure, curves)
 
 

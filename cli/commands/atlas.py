@@ -14,17 +14,14 @@ commands = typer.Typer()
 atlas = typer.Typer(help="Build, inspect and share the evidence of many cohorts.", no_args_is_help=True)
 commands.add_typer(atlas, name="atlas")
 
-Credit = Annotated[str | None, typer.Option(help="The data's source and terms, kept with it.")]
 
-
-# An option takes one value, so the cohorts after the first of `--from A B C` arrive as arguments.
 @atlas.command()
 def build(
     name: Annotated[str, typer.Argument(help="What to call the new atlas.")],
     cohorts: Annotated[
         list[str], typer.Option("--from", metavar="COHORT...", help="Loaded cohorts that share no patient.")
     ],
-    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    further: options.FurtherCohorts = None,
     extend: Annotated[
         str | None, typer.Option(metavar="ATLAS", help="Start from this atlas, such as tcga.")
     ] = None,
@@ -32,7 +29,7 @@ def build(
         str | None, typer.Option(help="Default: the only loaded network, or with --extend the atlas's own.")
     ] = None,
     scheduler: options.Scheduler = None,
-    credit: Credit = None,
+    credit: options.Credit = None,
     replace: options.Replace = False,
     drop_runs: options.DropRuns = False,
 ) -> None:
@@ -44,7 +41,7 @@ def build(
             use_case.build_atlas(
                 workspace,
                 name,
-                [*cohorts, *(more or ())],
+                [*cohorts, *(further or ())],
                 extend=extend,
                 network=network,
                 scheduler=scheduler,
@@ -84,8 +81,8 @@ def show_atlas(
 def load_atlas(
     file: Annotated[Path, typer.Argument(help="A file that `atlas export` wrote.")],
     name: Name,
-    credit: Credit = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the account, and store nothing.")] = False,
+    credit: options.Credit = None,
+    dry_run: options.DryRun = False,
     replace: options.Replace = False,
     drop_runs: options.DropRuns = False,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli.options import DropRuns, Replace
+from drivergraph.cli.options import DropRuns, FurtherCohorts, Replace
 from drivergraph.cli.output import say
 from drivergraph.cli.session import open_workspace
 
@@ -20,8 +20,7 @@ def create(
     sources: Annotated[
         list[str], typer.Option("--from", metavar="COHORT...", help="The cohorts to draw on.")
     ],
-    # An option takes one value, so the further cohorts of `--from A B C` arrive as arguments.
-    further: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    further: FurtherCohorts = None,
     where: Annotated[
         list[str] | None,
         typer.Option(

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli import judging, options
+from drivergraph.cli import judging_options as judging
+from drivergraph.cli import options
 from drivergraph.cli.output import say, show
 from drivergraph.cli.session import open_workspace
 from drivergraph.model.evaluation import DEFAULT_KS, MIN_MUTATED, Protocol, Rule, ShortLists

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli import tumour_options as files
-from drivergraph.cli.options import CohortName, Format, KeepFilters, OutputFormat, RunName
+from drivergraph.cli import file_options as files
+from drivergraph.cli.options import CohortName, Evidence, Format, OutputFormat, RunName
 from drivergraph.cli.output import note
 from drivergraph.cli.session import open_workspace
 
@@ -52,7 +52,7 @@ def score(
     samples: files.Samples = None,
     panels: files.Panels = None,
     columns: files.Columns = None,
-    keep_filters: KeepFilters = None,
+    keep_filters: files.KeepFilters = None,
     atlas: files.Atlas = None,
     model: files.Model = None,
     gene_tables: files.GeneTables = None,
@@ -66,7 +66,7 @@ def score(
         bool, typer.Option("--explain", help="Explain each gene, as `explain` does.")
     ] = False,
     genes: Annotated[list[str] | None, typer.Option("--gene", help="Explain this gene. Repeatable.")] = None,
-    evidence: Annotated[bool, typer.Option("--evidence", help="Show every column of evidence.")] = False,
+    evidence: Evidence = False,
     form: Format = None,
 ) -> None:
     """Rank the genes of new tumours, against the atlas or a cohort. Nothing is stored."""

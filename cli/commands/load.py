@@ -8,11 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from drivergraph.cli import tumour_options as files
-from drivergraph.cli.options import DropRuns, KeepFilters, Replace, pairs
+from drivergraph.cli import file_options as files
+from drivergraph.cli.file_options import file_option
+from drivergraph.cli.options import Credit, DropRuns, DryRun, Replace, pairs
 from drivergraph.cli.output import say
 from drivergraph.cli.session import open_workspace
-from drivergraph.cli.tumour_options import file_option
 
 commands = typer.Typer()
 load = typer.Typer(help="Load files into the graph, gene names first.", no_args_is_help=True)
@@ -31,11 +31,11 @@ def _shared_options(
             metavar="ROLE=NAME", help="The column that holds ROLE; sheet=NAME picks a workbook's sheet."
         ),
     ] = None,
-    credit: Annotated[str | None, typer.Option(help="The data's source and terms, kept with it.")] = None,
+    credit: Credit = None,
     set_aside: Annotated[
         Path | None, file_option("--set-aside", "List the rows not kept, with line and reason.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the account, and store nothing.")] = False,
+    dry_run: DryRun = False,
     replace: Replace = False,
     drop_runs: DropRuns = False,
 ) -> None:
@@ -79,8 +79,8 @@ def load_genes(
 def load_network(
     file: File,
     name: Name,
-    directed: Annotated[bool, typer.Option("--directed", help="The first gene acts on the second.")] = False,
-    min_score: Annotated[float | None, typer.Option(help="Keep edges with at least this score.")] = None,
+    directed: files.Directed = False,
+    min_score: files.MinScore = None,
     info: Annotated[
         Path | None, file_option("--info", "STRING's protein.info. Default: the one beside FILE.")
     ] = None,
@@ -130,27 +130,15 @@ def load_cohort(
     mutations: files.Mutations = None,
     expression: files.Expression = None,
     normal: files.Normal = None,
-    copy_number: Annotated[
-        Path | None,
-        file_option(
-            "--copy-number", "Calls from -2 to 2, absolute numbers or segments, or a folder.", "PATH"
-        ),
-    ] = None,
-    fusions: Annotated[
-        Path | None,
-        file_option("--fusions", "Arriba, STAR-Fusion, cBioPortal or a table, or a folder.", "PATH"),
-    ] = None,
-    assayed_for_fusions: Annotated[
-        Path | None, file_option("--assayed-for-fusions", "Samples assayed, with or without a fusion.")
-    ] = None,
+    copy_number: files.CopyNumber = None,
+    fusions: files.Fusions = None,
+    assayed_for_fusions: files.AssayedForFusions = None,
     clinical: files.Clinical = None,
     samples: files.Samples = None,
     sequenced: files.Sequenced = None,
-    panels: Annotated[
-        list[Path] | None, file_option("--panel", "The genes of a sequencing panel. Repeatable.")
-    ] = None,
+    panels: files.Panels = None,
     expression_scale: files.ExpressionScale = None,
-    keep_filters: KeepFilters = None,
+    keep_filters: files.KeepFilters = None,
     max_population_af: files.MaxPopulationAf = 0.01,
     cancer: files.Cancer = None,
     append: Annotated[

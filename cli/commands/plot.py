@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli.options import Alterations, CohortName, Confident, PathwaysName, RunName
+from drivergraph.cli.options import Alterations, CohortName, Confident, PathwaysName, RunName, Tracks
 from drivergraph.cli.output import note
 from drivergraph.cli.session import open_workspace
 
@@ -31,9 +31,7 @@ def plot(
         int | None, typer.Option(min=1, help="How many of the run's best genes, or peaks.")
     ] = None,
     gene: Annotated[list[str] | None, typer.Option(help="Draw these genes instead. Repeat for each.")] = None,
-    track: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="A clinical column under the oncoplot.")
-    ] = None,
+    track: Tracks = None,
     sort_by: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Order the oncoplot's patients by this track first.")
     ] = None,

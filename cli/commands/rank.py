@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli import tumour_options as files
-from drivergraph.cli.options import KeepFilters, Seed, Settings, pairs
+from drivergraph.cli import file_options as files
+from drivergraph.cli.file_options import file_option
+from drivergraph.cli.options import Seed, Settings, pairs
 from drivergraph.cli.output import note, say
-from drivergraph.cli.tumour_options import file_option
 
 commands = typer.Typer()
+
+_OF_RANKING = ("gene_sets", "hotspots", "variants", "drugs", "atlas", "seed", "name", "save_model")
 
 
 @commands.command()
@@ -22,10 +24,7 @@ def rank(
     mutations: files.Mutations = None,
     copy_number: files.CopyNumber = None,
     fusions: files.Fusions = None,
-    assayed_for_fusions: Annotated[
-        Path | None,
-        file_option("--assayed-for-fusions", "Samples searched for fusions, with or without one."),
-    ] = None,
+    assayed_for_fusions: files.AssayedForFusions = None,
     expression: files.Expression = None,
     normal: files.Normal = None,
     clinical: files.Clinical = None,
@@ -33,14 +32,14 @@ def rank(
     sequenced: files.Sequenced = None,
     panels: files.Panels = None,
     expression_scale: files.ExpressionScale = None,
-    keep_filters: KeepFilters = None,
+    keep_filters: files.KeepFilters = None,
     max_population_af: files.MaxPopulationAf = 0.01,
     cancer: files.Cancer = None,
     columns: files.Columns = None,
     genes: files.GeneTables = None,
     network: Annotated[Path | None, file_option("--network", "A protein network.")] = None,
-    directed: Annotated[bool, typer.Option("--directed", help="The first gene acts on the second.")] = False,
-    min_score: Annotated[float | None, typer.Option(help="Keep edges with at least this score.")] = None,
+    directed: files.Directed = False,
+    min_score: files.MinScore = None,
     known: Annotated[Path | None, file_option("--known", "Known drivers to learn from.")] = None,
     gene_sets: files.GeneSets = None,
     hotspots: files.Hotspots = None,
@@ -57,23 +56,11 @@ def rank(
     ] = False,
 ) -> None:
     """Rank a cohort from its files into a folder of tables and a report, with no server."""
-    arguments = files.given(locals(), "out")
-    arguments["settings"] = pairs("--set", settings)
-    of_ranking = (
-        "gene_sets",
-        "hotspots",
-        "variants",
-        "drugs",
-        "atlas",
-        "settings",
-        "seed",
-        "name",
-        "save_model",
-    )
-    options = {key: arguments.pop(key) for key in of_ranking}
+    reading = files.given(locals(), "out", "settings")
+    ranking = {name: reading.pop(name) for name in _OF_RANKING} | {"settings": pairs("--set", settings)}
 
     from drivergraph.workflows.loading.inputs import read_inputs
     from drivergraph.workflows.standalone.rank import rank as use_case
 
-    say(use_case(read_inputs(**arguments), out, **options))
+    say(use_case(read_inputs(**reading), out, **ranking))
     note(f"Wrote {out}. It holds patient data, so share it with care.")

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli import tumour_options as files
-from drivergraph.cli.options import KeepFilters, RunName
+from drivergraph.cli import file_options as files
+from drivergraph.cli.options import RunName, Tracks
 from drivergraph.cli.output import note
 from drivergraph.cli.session import open_workspace
 from drivergraph.model.errors import UsageError
@@ -29,7 +29,7 @@ def report(
     samples: files.Samples = None,
     panels: files.Panels = None,
     columns: files.Columns = None,
-    keep_filters: KeepFilters = None,
+    keep_filters: files.KeepFilters = None,
     atlas: files.Atlas = None,
     model: files.Model = None,
     gene_tables: files.GeneTables = None,
@@ -37,9 +37,7 @@ def report(
     hotspots: files.Hotspots = None,
     variants: files.Variants = None,
     drugs: files.Drugs = None,
-    track: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="A clinical column under the oncoplot.")
-    ] = None,
+    track: Tracks = None,
     truth: Annotated[
         list[str] | None, typer.Option(metavar="SET", help="Evaluate the run against these known drivers.")
     ] = None,

@@ -4,13 +4,11 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli.options import Alterations, CohortName, Confident, Format, RunName
+from drivergraph.cli.options import Alterations, CohortName, Confident, Evidence, Format, RunName
 from drivergraph.cli.output import show
 from drivergraph.cli.session import open_workspace
 
 commands = typer.Typer()
-
-Evidence = Annotated[bool, typer.Option("--evidence", help="Show every column that the run stored.")]
 
 
 @commands.command()

@@ -13,8 +13,8 @@ commands = typer.Typer()
 
 @commands.command()
 def run(
-    cohorts: Annotated[list[str], typer.Argument(metavar="COHORT...", help="One or more loaded cohorts.")],
-    method: Annotated[str, typer.Option(help="See: drivergraph methods")] = "integrated",
+    cohorts: options.Cohorts,
+    method: options.MethodName = "integrated",
     network: options.NetworkName = None,
     atlas: options.AtlasName = None,
     known: options.Known = None,

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli import judging, options
+from drivergraph.cli import judging_options as judging
+from drivergraph.cli import options
 from drivergraph.cli.output import show
 from drivergraph.cli.session import open_workspace
 from drivergraph.model.evaluation import DEFAULT_LIST_SIZE, RARE_FREQUENCY, GeneUniverse

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli import judging, options
+from drivergraph.cli import judging_options as judging
+from drivergraph.cli import options
 from drivergraph.cli.output import show
 from drivergraph.cli.session import open_workspace
 
@@ -13,9 +14,9 @@ commands = typer.Typer()
 
 @commands.command()
 def sweep(
-    cohorts: Annotated[list[str], typer.Argument(metavar="COHORT...", help="One or more loaded cohorts.")],
+    cohorts: options.Cohorts,
     truth: judging.Truth,
-    method: Annotated[str, typer.Option(help="See: drivergraph methods")] = "integrated",
+    method: options.MethodName = "integrated",
     vary: Annotated[
         list[str] | None,
         typer.Option(

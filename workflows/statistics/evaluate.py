@@ -192,10 +192,8 @@ def _label(run: Item) -> str:
 def _pull_ranking(db: Database, run: Item, per_patient: bool, by_variant: bool) -> Ranking:
     """Only the half that the protocol reads."""
     if per_patient:
-        return Ranking(
-            read_calls(db, run, columns=["score", *(["probability", "confident"] * by_variant)]),
-            pd.DataFrame(),
-        )
+        columns = ["score", "probability", "confident"] if by_variant else ["score"]
+        return Ranking(read_calls(db, run, columns=columns), pd.DataFrame())
     return Ranking(pd.DataFrame(), read_ranked_genes(db, run, columns=["score", "listed"]))
 
 

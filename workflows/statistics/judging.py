@@ -1,4 +1,4 @@
-"""What evaluations, sweeps and statistics share: the truth, what stands behind a run, and the notes."""
+"""What evaluations, sweeps and statistics share: the truth, the check of a figure's file, and the notes."""
 
 import logging
 from collections.abc import Sequence

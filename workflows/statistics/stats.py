@@ -148,8 +148,7 @@ def enrichment(
         tables[each.name] = enrichment_of(genes, sets, universe, min_size=min_size, ease=ease)
         notes.append(
             f"Enrichment of {each.name}: {len(genes & universe):,} of the {len(genes):,} genes tested lie in "
-            "the background of "
-            f"{len(universe):,} {kind} genes{' that are rarely mutated' if rare else ''}."
+            f"the background of {len(universe):,} {kind} genes{' that are rarely mutated' if rare else ''}."
         )
     table = with_agreement(tables)
     if plot:

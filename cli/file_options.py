@@ -23,10 +23,14 @@ Mutations = Annotated[
     Path | None, file_option("--mutations", "A MAF, annotated VCF or table, or a folder.", "PATH")
 ]
 CopyNumber = Annotated[
-    Path | None, file_option("--copy-number", "Calls from -2 to 2, absolute numbers or segments.", "PATH")
+    Path | None,
+    file_option("--copy-number", "Calls from -2 to 2, absolute numbers or segments, or a folder.", "PATH"),
 ]
 Fusions = Annotated[
-    Path | None, file_option("--fusions", "Arriba, STAR-Fusion, cBioPortal or a table.", "PATH")
+    Path | None, file_option("--fusions", "Arriba, STAR-Fusion, cBioPortal or a table, or a folder.", "PATH")
+]
+AssayedForFusions = Annotated[
+    Path | None, file_option("--assayed-for-fusions", "Samples searched for fusions, with or without one.")
 ]
 Expression = Annotated[Path | None, file_option("--expression", "A matrix, or a folder of counts.", "PATH")]
 Samples = Annotated[
@@ -45,6 +49,10 @@ Sequenced = Annotated[
 ExpressionScale = Annotated[
     Literal["counts", "linear", "log"] | None, typer.Option(help="Default: told from the values.")
 ]
+KeepFilters = Annotated[
+    list[str] | None,
+    typer.Option("--keep-filter", metavar="TAG", help="Keep calls with this FILTER tag or status, or 'all'."),
+]
 MaxPopulationAf = Annotated[
     float, typer.Option(min=0, max=1, help="Set aside calls that are more common in the population.")
 ]
@@ -61,6 +69,8 @@ Model = Annotated[Path | None, file_option("--model", "A cohort's saved model, i
 GeneTables = Annotated[
     list[Path] | None, file_option("--genes", "HGNC's names, or genes' positions or covariates. Repeatable.")
 ]
+Directed = Annotated[bool, typer.Option("--directed", help="The first gene acts on the second.")]
+MinScore = Annotated[float | None, typer.Option(help="Keep edges with at least this score.")]
 GeneSets = Annotated[list[Path] | None, file_option("--gene-set", f"Known driver genes. {_KNOWLEDGE}")]
 Hotspots = Annotated[list[Path] | None, file_option("--hotspots", f"Known hotspots. {_KNOWLEDGE}")]
 Variants = Annotated[list[Path] | None, file_option("--variants", f"A catalogue of variants. {_KNOWLEDGE}")]
