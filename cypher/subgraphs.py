@@ -5,6 +5,7 @@ import pandas as pd
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store.bulk import read_grouped
 from drivergraph.model.item import Item
+from drivergraph.model.mutations import MUTATION_COLUMNS
 
 
 def read_edges_among(db: Database, network: Item, genes: list[str]) -> pd.DataFrame:
@@ -33,22 +34,21 @@ def read_gene_facts(db: Database, genes: list[str]) -> pd.DataFrame:
 
 
 def read_residues(db: Database, cohort: str, genes: list[str], analysed: pd.Series) -> pd.DataFrame:
-    """The non-silent mutations of `genes`, with their residues, in each patient's `analysed` sample."""
-    columns = dict.fromkeys(["gene", "patient", "origin", "sample", "consequence", "protein_change"], "str")
+    """The non-silent mutations of `genes`, with all their columns, in each patient's `analysed` sample."""
+    own = {name: kind for name, kind in MUTATION_COLUMNS.items() if name not in ("gene", "patient")}
     calls = read_grouped(
         db,
         "MATCH (g:Gene)<-[x:HAS_MUTATION {nonsilent: true}]-(p)-[member:IN_COHORT]->(:Cohort {name: $cohort}) "
         "WHERE g.symbol IN $genes "
-        "RETURN g.symbol, "
-        "collect([member.id, p.cohort, x.sample, x.consequence, x.protein_change, x.residue, x.transcript])",
-        {**columns, "residue": "Int64", "transcript": "str"},
+        f"RETURN g.symbol, collect([member.id, p.cohort, {', '.join(f'x.{name}' for name in own)}])",
+        {"gene": "str", "patient": "str", "origin": "str", **own},
         cohort=cohort,
         genes=genes,
     )
     sample = calls["patient"].map(analysed)
     # A pool of several cohorts puts the cohort before each sample's id.
     kept = (sample == calls["sample"]) | (sample == calls["origin"] + "/" + calls["sample"])
-    return calls[kept].drop(columns=["origin", "sample"]).reset_index(drop=True)
+    return calls[kept].drop(columns="origin").assign(alteration="mutation").reset_index(drop=True)
 
 
 def read_neighbours(db: Database, network: Item, gene: str) -> list[str]:

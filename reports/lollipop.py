@@ -29,17 +29,13 @@ _DOMAIN_COLOURS = ("#BBCCEE", "#CCDDAA", "#EEEEBB", "#FFCCCC", "#CCEEFF", "#DDCC
 
 @styled
 def lollipop_plot(
-    mutations: pd.DataFrame,
-    lengths: Mapping[str, float | None],
-    hotspots: pd.DataFrame,
-    domains: pd.DataFrame,
+    mutations: pd.DataFrame, lengths: Mapping[str, float | None], domains: pd.DataFrame
 ) -> Plot:
     """A panel for each gene of `lengths`, which are in residues where known.
 
-    `mutations` has patient, gene, consequence, protein_change, residue and transcript.
+    `mutations` has patient, gene, consequence, protein_change, residue, transcript and known_hotspot.
     """
-    hit = _at_hotspots(mutations, hotspots)
-    sites = _sites(mutations.assign(known_hotspot=mutations.index.isin(hit["mutation"])))
+    sites = _sites(mutations)
     figure = new_figure(PAGE_WIDTH, 0.55 + 1.55 * len(lengths))
     panels = figure.subplots(len(lengths), squeeze=False)[:, 0]
     sites["domain"], unnamed = "", []
@@ -53,27 +49,14 @@ def lollipop_plot(
         end = max([length or 1, *sites.loc[in_gene, "residue"], *spans["last_residue"]])
         bar = _draw_gene(axes, sites[in_gene], end)
         unnamed.append((gene, _draw_domains(axes, spans, end, bar)))
-        _draw_hotspots(axes, hit[hit["gene"] == gene], bar)
+        _draw_hotspots(axes, own[own["known_hotspot"]].dropna(subset="residue"), bar)
         axes.set_title(shortened(gene, 30), fontstyle="italic")
         axes.set_title(_account(own, length), loc="right", fontsize=7, fontweight="normal")
     panels[-1].set_xlabel("Residue")
     kinds = {name: colour for name, colour in MUTATION_COLOURS.items() if name in set(sites["alteration"])}
-    kinds |= {"Known hotspot": VERMILLION} if len(hit) else {}
+    kinds |= {"Known hotspot": VERMILLION} if sites["known_hotspot"].any() else {}
     add_keys(figure, [("", kinds), *((f"Domains of {gene}", key) for gene, key in unnamed if key)])
     return Plot(figure, sites)
-
-
-def _at_hotspots(mutations: pd.DataFrame, hotspots: pd.DataFrame) -> pd.DataFrame:
-    """mutation, gene, first and last. A range, as in EGFR 745-759, is hit by an in-frame indel that touches it."""
-    last = parse_changes(mutations["protein_change"])["last_residue"].fillna(mutations["residue"])
-    spans = hotspots.rename(columns={"residue": "first", "last_residue": "last"})[["gene", "first", "last"]]
-    pairs = mutations.assign(reaches=last).reset_index(names="mutation").merge(spans, on="gene")
-    touches = (pairs["residue"] <= pairs["last"]) & (pairs["reaches"] >= pairs["first"])
-    single = pairs["first"] == pairs["last"]
-    fits = (single & (pairs["residue"] == pairs["first"])) | (
-        ~single & touches & (pairs["consequence"] == "inframe")
-    )
-    return pairs.loc[fits.fillna(False), ["mutation", "gene", "first", "last"]]
 
 
 def _on_one_transcript(domains: pd.DataFrame, transcripts: pd.Series) -> pd.DataFrame:
@@ -121,9 +104,10 @@ def _draw_domains(axes: Axes, spans: pd.DataFrame, end: float, bar: float) -> di
     return unnamed
 
 
-def _draw_hotspots(axes: Axes, hit: pd.DataFrame, bar: float) -> None:
-    spans = hit[["first", "last"]].drop_duplicates().astype(float)
-    for first, last in spans.to_numpy():
+def _draw_hotspots(axes: Axes, mutations: pd.DataFrame, bar: float) -> None:
+    """Under the mutations' own residues, as a list of hotspots may number them on another transcript."""
+    ends = parse_changes(mutations["protein_change"])["last_residue"].fillna(mutations["residue"])
+    for first, last in sorted(set(zip(mutations["residue"], ends, strict=True))):
         axes.barh(-1.35 * bar, last - first, 0.3 * bar, left=first, color=VERMILLION, ec=VERMILLION, lw=0.9)
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.cypher.database import Database
-from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.bulk import (
     attach,
     create_nodes,
@@ -140,25 +139,15 @@ def write_hotspots(db: Database, item: Item, hotspots: Hotspots) -> None:
     create_relationships(db, "IN_GENE", nodes, sites["gene"].map(gene_nodes(db, sites["gene"])))
 
 
-def read_hotspots(db: Database, genes: list[str]) -> Hotspots:
-    """The sites that every loaded collection has in these genes."""
-    sites = _sites(db, catalog.items(db, "hotspots"), "gene.symbol IN $genes AND", genes=genes)
-    return Hotspots(_sorted(sites.drop_duplicates()))
-
-
 def read_hotspot_collection(db: Database, item: Item) -> Hotspots:
-    return Hotspots(_sorted(_sites(db, [item])))
-
-
-def _sites(db: Database, collections: list[Item], condition: str = "", **values: object) -> pd.DataFrame:
-    return read_grouped(
+    sites = read_grouped(
         db,
-        f"MATCH (gene:Gene)<-[:IN_GENE]-(site) WHERE {condition} site.collection IN $keys "
+        "MATCH (gene:Gene)<-[:IN_GENE]-(site) WHERE site.collection = $key "
         "RETURN gene.symbol, collect([site.label, site.residue, site.last_residue, site.tumours, site.changes])",
         HOTSPOT_COLUMNS,
-        keys=[item.key for item in collections],
-        **values,
+        key=item.key,
     )
+    return Hotspots(_sorted(sites))
 
 
 def write_variants(db: Database, item: Item, variants: Variants) -> None:

@@ -154,6 +154,19 @@ def test_a_lollipop_shows_domains_and_a_hotspot_that_is_a_range(graph):
     assert graph.query("MATCH ()-[x]->() WHERE type(x) = 'HAS_DOMAIN' RETURN x").empty
 
 
+def test_a_lollipop_marks_a_hotspot_that_is_numbered_on_another_transcript(graph):
+    calls = {
+        "patient": ["a", "b"],
+        "gene": "BRAF",
+        "protein_change": ["V640E", "P600L"],
+        "consequence": "missense",
+    }
+    graph.load_cohort(name="skin", mutations=pd.DataFrame(calls))
+    graph.load_hotspots(pd.DataFrame({"gene": ["BRAF"], "residue": ["V600"]}), "braf")
+    sites = graph.plot("lollipop", "skin", gene="BRAF").data
+    assert sites[["changes", "known_hotspot"]].to_numpy().tolist() == [["P600L", False], ["V640E", True]]
+
+
 def test_a_mistyped_property_is_warned_of(graph, cli):
     assert "`symbl` does not exist" in cli("query", "MATCH (g:Gene) RETURN g.symbl").err
     assert cli("query", "MATCH (g:Gene) RETURN g.symbol").err == ""

@@ -128,12 +128,12 @@ class TestFirstWriteAndReplacement:
             gene_set = stored(db, "gene-set", "x", reference.write_gene_set, GeneSet(members), version)
             collection = stored(db, "pathways", "x", reference.write_pathways, Pathways(pathways), version)
             claims = stored(db, "drugs", "x", reference.write_drugs, Drugs(drugs), version)
-            stored(db, "hotspots", "x", reference.write_hotspots, Hotspots(sites), version)
+            hotspots = stored(db, "hotspots", "x", reference.write_hotspots, Hotspots(sites), version)
         assert_frame_equal(reference.read_network(db, network).edges, edges)
         assert_frame_equal(reference.read_gene_set(db, gene_set).members, members)
         assert_frame_equal(reference.read_pathways(db, collection).members, pathways)
         assert_frame_equal(reference.read_responses(db, claims, ["A"]).targets, drugs)
-        assert_frame_equal(reference.read_hotspots(db, ["A"]).sites, sites)
+        assert_frame_equal(reference.read_hotspot_collection(db, hotspots).sites, sites)
         assert db.value("MATCH (:Gene {symbol: 'A'})-[m:MEMBER_OF]->() RETURN properties(m)") == {
             "role": "TSG",
             "cancer_type": "lung, skin",

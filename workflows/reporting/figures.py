@@ -7,15 +7,18 @@ from typing import NamedTuple, Unpack
 
 import pandas as pd
 
+from drivergraph.analytics.knowledge.findings import Findings
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.domains import read_domains
-from drivergraph.cypher.store.reference import read_hotspots
+from drivergraph.cypher.store.knowledge import read_knowledge
 from drivergraph.cypher.store.runs import read_fitted, read_ranked_genes
 from drivergraph.cypher.subgraphs import read_gene_facts, read_residues
 from drivergraph.model.errors import InputError, UsageError, examples
 from drivergraph.model.item import Item
+from drivergraph.model.knowledge import Knowledge
 from drivergraph.model.profiles import Profiles
+from drivergraph.model.reference import Hotspots
 from drivergraph.reports.figures import Plot
 from drivergraph.reports.genome_plot import MOST_PEAKS, genome_plot
 from drivergraph.reports.lollipop import lollipop_plot
@@ -37,7 +40,7 @@ class Proteins(NamedTuple):
 
     mutations: pd.DataFrame
     bases: pd.Series
-    hotspots: pd.DataFrame
+    hotspots: Mapping[str, Hotspots]
     domains: pd.DataFrame
 
 
@@ -104,7 +107,10 @@ class Figures(ABC):
         if mutations["residue"].isna().all():
             raise InputError(f"No non-silent mutation of {examples(genes)} has a protein position.")
         lengths = {gene: bases[gene] / 3 if gene in bases else None for gene in genes}
-        return lollipop_plot(mutations, lengths, hotspots, domains)
+        at_hotspot = Findings(Knowledge(hotspots=hotspots), mutations).effects.index
+        return lollipop_plot(
+            mutations.assign(known_hotspot=mutations.index.isin(at_hotspot)), lengths, domains
+        )
 
     def copy_number(self, top: int = PEAKS_NAMED) -> Plot:
         fitted = self._fitted()
@@ -154,7 +160,7 @@ class CohortFigures(Figures):
         return Proteins(
             read_residues(self._db, self.cohort.name, genes, analysed),
             read_gene_facts(self._db, genes)["length"].dropna(),
-            read_hotspots(self._db, genes).sites,
+            read_knowledge(self._db, genes, simulated=self.cohort.simulated).hotspots,
             read_domains(self._db, genes).spans,
         )
 

@@ -29,7 +29,6 @@ from drivergraph.model.item import Item
 from drivergraph.model.knowledge import EFFECT_COLUMNS
 from drivergraph.model.mutations import with_columns
 from drivergraph.model.ranking import Ranking, ranks_first
-from drivergraph.model.reference import HOTSPOT_COLUMNS
 from drivergraph.model.run_record import RunRecord
 from drivergraph.model.stopwatch import phase
 from drivergraph.reports.files import write_text, write_tsv, written_whole
@@ -192,6 +191,5 @@ class _Figures(Figures):
     def _proteins(self, genes: list[str]) -> Proteins:
         mutations = self.census.design.people.nonsilent
         mutations = mutations[mutations["gene"].isin(genes)].reset_index(drop=True)
-        known = [each.sites for each in self._references.knowledge.hotspots.values()]
-        hotspots = pd.concat([with_columns(None, HOTSPOT_COLUMNS), *known], ignore_index=True)
+        hotspots = self._references.knowledge.hotspots
         return Proteins(mutations, self._bases, hotspots, with_columns(None, DOMAIN_COLUMNS))
