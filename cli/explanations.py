@@ -1,24 +1,21 @@
 """Explanations as text, JSON or TSV."""
 
 import dataclasses
-import sys
 from collections.abc import Sequence
 
 import pandas as pd
 
+from drivergraph.cli.calls import show_calls
 from drivergraph.cli.options import OutputFormat
 from drivergraph.cli.output import note, say, show, show_json
-from drivergraph.model.explanation import Scored, TumourExplanation, for_reading
+from drivergraph.model.explanation import Scored, TumourExplanation
+from drivergraph.model.rows import Rows
 
 VERDICTS_SHOWN = 20
 
 
 def show_scored(scored: Scored, form: OutputFormat | None, *, evidence: bool) -> None:
-    """A program always gets the same columns. A reader is spared those that say nothing."""
-    ranking = scored.shown_ranking(evidence=evidence)
-    if form == "table" or (form is None and sys.stdout.isatty()):
-        ranking = ranking if evidence else for_reading(ranking)
-    show(ranking, form)
+    show_calls(Rows.of(scored.shown_ranking(evidence=evidence)), form, evidence=evidence)
     if len(scored.verdicts) <= VERDICTS_SHOWN:
         for patient, verdict in scored.verdicts.items():
             note(f"{patient}: {verdict}")

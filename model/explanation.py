@@ -7,10 +7,12 @@ from typing import overload
 import pandas as pd
 
 from drivergraph.model.account import Account
+from drivergraph.model.calls_table import for_reading
 from drivergraph.model.drug_effects import DRUG_HEADINGS
 from drivergraph.model.errors import examples
 from drivergraph.model.item import Item
 from drivergraph.model.printing import Heading, Paragraph, Printable, Section, captioned, lines
+from drivergraph.model.rows import Rows
 
 _RANKING_COLUMNS = (
     *("patient", "rank", "gene", "score", "mutated", "protein_change", "consequence", "probability"),
@@ -98,7 +100,7 @@ class TumourExplanation(Printable):
         sections = lines([f"Patient {self.patient}, by the {judge}"])
         sections.append(Paragraph(self.verdict))
         if self.overview:
-            ranking = for_reading(self.shown_ranking().drop(columns="patient"))
+            ranking = _readable(self.shown_ranking().drop(columns="patient"))
             sections += captioned("Ranking", ranking)
         for gene in self.genes:
             sections += gene.sections()
@@ -182,7 +184,7 @@ class Scored(Printable):
         sections = self.account.sections()
         if len(self.tumours) > _TUMOURS_SHOWN:
             rest = "`.ranking` has every row, and `.tumours` the explanations"
-            return [*sections, *captioned("Ranking", for_reading(self.shown_ranking()), _ROWS_SHOWN, rest)]
+            return [*sections, *captioned("Ranking", _readable(self.shown_ranking()), _ROWS_SHOWN, rest)]
         for tumour in self.tumours:
             sections += [*lines([""]), *tumour.sections()]
         return sections
@@ -194,12 +196,8 @@ def _shown(ranking: pd.DataFrame, evidence: bool) -> pd.DataFrame:
     return ranking[first + [column for column in ranking if evidence and column not in first]]
 
 
-def for_reading(ranking: pd.DataFrame) -> pd.DataFrame:
-    """Without the columns that say nothing of these rows, and with no more digits than mean something."""
-    plain = {"mutated": True, "alteration": "mutation"}
-    idle = [name for name in plain if name in ranking and ranking[name].eq(plain[name]).fillna(False).all()]
-    ranking = ranking.drop(columns=idle).round({"probability": 3})
-    return ranking.dropna(axis="columns", how="all") if len(ranking) else ranking
+def _readable(ranking: pd.DataFrame) -> pd.DataFrame:
+    return for_reading(Rows.of(ranking)).frame()
 
 
 def _drug_sections(drugs: pd.DataFrame) -> list[Section]:

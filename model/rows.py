@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -28,6 +28,14 @@ class Rows:
         import pandas as pd
 
         return pd.DataFrame(list(self.rows), columns=list(self.columns))
+
+    def column(self, name: str) -> list[Any]:
+        at = self.columns.index(name)
+        return [row[at] for row in self.rows]
+
+    def without(self, names: Collection[str]) -> "Rows":
+        kept = [at for at, name in enumerate(self.columns) if name not in names]
+        return Rows([self.columns[at] for at in kept], [[row[at] for at in kept] for row in self.rows])
 
     def text(self) -> str:
         # Plain padding never cuts a value short, and stays quick on the thousands of rows of a whole cohort.

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from drivergraph.cli.calls import show_calls
 from drivergraph.cli.options import Alterations, CohortName, Confident, Evidence, Format, RunName
 from drivergraph.cli.output import show
 from drivergraph.cli.session import open_workspace
@@ -30,21 +31,19 @@ def drivers(
     with open_workspace() as workspace:
         from drivergraph.workflows.ranking import results
 
-        show(
-            results.drivers(
-                workspace,
-                cohort,
-                patient=patient,
-                run=run,
-                top=top,
-                mutated=mutated,
-                confident=confident,
-                gene=gene,
-                alteration=alteration,
-                evidence=evidence,
-            ),
-            form,
+        calls = results.drivers(
+            workspace,
+            cohort,
+            patient=patient,
+            run=run,
+            top=top,
+            mutated=mutated,
+            confident=confident,
+            gene=gene,
+            alteration=alteration,
+            evidence=evidence,
         )
+    show_calls(calls, form, evidence=evidence)
 
 
 @commands.command()
