@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from drivergraph.loaders.tables.cells import MISSING, each_distinct
 from drivergraph.model.reference import GeneNames
@@ -21,6 +22,8 @@ GENE_ID_COLUMNS = ("entrez_gene_id", "entrez_id", "entrez", "locus_id", "ensembl
 
 # Earlier sources win. An id comes before an alias because a few aliases are bare numbers.
 _SOURCES = ("symbol", "entrez", "ensembl", "hgnc", "previous", "aliases", "uniprot")
+# How a name was found, by its source. The last two are for a name of several genes, and of none.
+_HOWS = ("symbol", "id", "id", "id", "renamed", "renamed", "id", "ambiguous", "unknown")
 _NO_NAME = [*MISSING, "-", "--", "---", "?", "0", "Unknown", "UNKNOWN", "unknown", "NONE", "None"]
 _WITH_ID = r"^(\S+) \((\d+|ENSG[\d.]+|Unknown)\)$|^([^|]+)\|(\d+|ENSG[\d.]+)$"
 _VERSIONED = r"^(ENSG\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?$|^(\d+)\.0$|^([A-Z]\d[A-Z\d]{3}\d)-(?:\d+|PRO_\d+)$"
@@ -66,22 +69,25 @@ class Resolver:
         written = written.astype("str").str.strip().reset_index(drop=True)
         ids = pd.Series(np.nan, index=written.index, dtype="str") if ids is None else ids
         ids = ids.astype("str").reset_index(drop=True)
-        both = written.str.fullmatch(_WITH_ID)
-        if both.any():
+        if written.str.contains("[(|]").any():
+            both = written.str.fullmatch(_WITH_ID)
             ids = ids.mask(both, written.str.replace(_WITH_ID, r"\2\4", regex=True))
             written = written.mask(both, written.str.replace(_WITH_ID, r"\1\3", regex=True))
         written, ids = written.mask(written.isin(_NO_NAME)), ids.mask(ids.isin(_NO_NAME))
         found = self._find(written)
-        found.loc[self._of_other_species(written, found["how"])] = [np.nan, OTHER_SPECIES]
+        if (foreign := self._of_other_species(written, found["how"])).any():
+            found.loc[foreign] = [np.nan, OTHER_SPECIES]
         unsure = found.index[~found["how"].isin(["symbol", "id"]) & ids.notna()]
         if len(unsure):
             by_id = self._find(ids[unsure]).dropna(subset="gene")
             found.loc[by_id.index, "gene"] = by_id["gene"]
             found.loc[by_id.index, "how"] = np.where(written[by_id.index].isna(), "id", "renamed")
         unfound = written[found["gene"].isna()]
-        for row, date in unfound[unfound.str.fullmatch(_DATE)].items():
-            genes = self._find(pd.Series(_symbols_behind(date), dtype="str"))["gene"].dropna().unique()
-            found.loc[row] = [genes[0], "date"] if len(genes) == 1 else [np.nan, "ambiguous date"]
+        if len(dates := unfound[unfound.str.fullmatch(_DATE)]):
+            genes = self._find(dates.map(_symbols_behind).explode().astype("str"))["gene"].groupby(level=0)
+            certain = genes.nunique() == 1
+            found.loc[dates.index, "gene"] = genes.first().where(certain)
+            found.loc[dates.index, "how"] = np.where(certain, "date", "ambiguous date")
         return found.assign(gene=found["gene"].fillna(written).fillna(ids), written=written.fillna(ids))
 
     def candidates(self, name: str) -> list[str]:
@@ -89,15 +95,14 @@ class Resolver:
         if self.names is None:
             return []
         entries = self._entries
-        genes = entries.loc[entries["name"].str.upper() == name.upper(), "gene"]
-        return sorted(set(self.names.table["symbol"].iloc[genes]))
+        return sorted(set(self.names.table["symbol"].iloc[entries["gene"][entries["key"] == name.upper()]]))
 
     def is_previous_symbol(self, names: pd.Series) -> pd.Series:
         """Whether HGNC once approved each name, in this very spelling."""
         if self.names is None:
             return pd.Series(False, index=names.index)
         entries = self._entries
-        return names.isin(entries["name"][entries["source"] == _SOURCES.index("previous")])
+        return _among(names, entries["name"][entries["source"] == _SOURCES.index("previous")])
 
     def share_of_genes(self, names: pd.Index) -> float:
         """How many of the names are surely genes. An alias or a small number could as well name a sample."""
@@ -115,7 +120,7 @@ class Resolver:
         rodent = written.str.fullmatch(_RODENT) & ~written.str.match(_OPEN_READING_FRAME)
         foreign = (rodent & renamed) | (written.str.fullmatch(_MICROBE) & known)
         if rodent.any() or foreign.any():
-            human_spelling = written.isin(self._entries["name"])
+            human_spelling = _among(written, self._entries["name"])
             foreign &= ~human_spelling
             # In a list of a rodent's genes, even an alias that HGNC spells alike is a coincidence.
             if 2 * (rodent & ~human_spelling).sum() > written.count():
@@ -125,43 +130,48 @@ class Resolver:
     def _find(self, names: pd.Series) -> pd.DataFrame:
         if self.names is None:
             return pd.DataFrame({"gene": np.nan, "how": "unknown"}, index=names.index, dtype="str")
-        keys, answers = self._lookup
         upper = names.str.upper()
-        places = keys.get_indexer(upper.to_numpy(dtype=object))
-        rest = upper[places < 0].str.replace(_VERSIONED, r"\1\2\3", regex=True)
-        places[places < 0] = keys.get_indexer(rest.to_numpy(dtype=object))
-        return answers.take(places).set_axis(names.index)
+        genes, hows = self._look_up(upper)
+        unknown = np.flatnonzero(hows == _HOWS.index("unknown"))
+        if len(versioned := unknown[upper.iloc[unknown].str.fullmatch(_VERSIONED)]):
+            bare = upper.iloc[versioned].str.replace(_VERSIONED, r"\1\2\3", regex=True)
+            genes[versioned], hows[versioned] = self._look_up(bare)
+        symbols = self.names.table["symbol"].astype("str").array.take(genes, allow_fill=True)
+        return pd.DataFrame({"gene": symbols, "how": pd.array(_HOWS, "str").take(hows)}, names.index)
+
+    def _look_up(self, keys: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """For each name in upper case, the row of its gene or -1, and its place in _HOWS."""
+        codes, distinct = pd.factorize(keys)
+        # The names asked for are fewer than the table's, so it is they that are hashed.
+        asked = pc.index_in(pa.array(self._entries["key"]), pa.array(distinct)).fill_null(-1).to_numpy()
+        matches = np.flatnonzero(asked >= 0)
+        asked = asked[matches]
+        gene, source = (self._entries[name].to_numpy()[matches] for name in ("gene", "source"))
+        # One place more, at the end, answers the missing names.
+        genes, hows = np.full(len(distinct) + 1, -1), np.full(len(distinct) + 1, _HOWS.index("unknown"))
+        np.minimum.at(hows, asked, source)
+        best = source == hows[asked]
+        genes[asked[best]] = gene[best]
+        ambiguous = asked[best & (gene != genes[asked])]
+        genes[ambiguous], hows[ambiguous] = -1, _HOWS.index("ambiguous")
+        return genes[codes], hows[codes]
 
     @cached_property
     def _entries(self) -> pd.DataFrame:
-        """Every name as HGNC spells it, with the row of its gene and the place of its source in _SOURCES."""
+        """Every `name` as HGNC spells it and in upper case as a `key`, with the row of its `gene` and its `source`."""
         assert self.names is not None
         parts = []
         for level, source in enumerate(_SOURCES):
-            lists = pc.split_pattern(pa.array(self.names.table[source].astype("str"), pa.large_string()), "|")
+            lists = pc.split_pattern(pa.array(self.names.table[source].astype("str")), "|")
             name, gene = pd.Series(pc.list_flatten(lists), dtype="str"), pc.list_parent_indices(lists)
             parts.append(pd.DataFrame({"name": name, "gene": np.asarray(gene), "source": level}))
-        return pd.concat(parts, ignore_index=True)
+        entries = pd.concat(parts, ignore_index=True)
+        return entries.assign(key=entries["name"].str.upper())
 
-    @cached_property
-    def _lookup(self) -> tuple[pd.Index, pd.DataFrame]:
-        """Upper-case keys, and for each its gene and how; the last answer is for no key."""
-        assert self.names is not None
-        table, entries = self.names.table, self._entries
-        codes, keys = pd.factorize(entries["name"].str.upper())
-        owner, source_of = entries["gene"].to_numpy(), entries["source"].to_numpy()
-        first = np.unique(codes, return_index=True)[1]
-        conflicting = (source_of == source_of[first][codes]) & (owner != owner[first][codes])
-        ambiguous = np.bincount(codes[conflicting], minlength=len(keys)) > 0
-        hows = pd.array(
-            ["symbol", "id", "id", "id", "renamed", "renamed", "id", "ambiguous", "unknown"], "str"
-        )
-        genes = np.append(np.where(ambiguous, -1, owner[first]), -1)
-        answers = {
-            "gene": table["symbol"].astype("str").array.take(genes, allow_fill=True),
-            "how": hows.take(np.append(np.where(ambiguous, -2, source_of[first]), -1)),
-        }
-        return keys.astype(object), pd.DataFrame(answers)
+
+def _among(names: pd.Series, others: pd.Series) -> pd.Series:
+    """Like isin, which goes through the `others` in Python."""
+    return pd.Series(np.asarray(pc.is_in(pa.array(names.astype("str")), pa.array(others))), names.index)
 
 
 def _symbols_behind(date: str) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.loaders.names import OTHER_SPECIES, Resolver
-from drivergraph.loaders.tables.cells import as_text, key
+from drivergraph.loaders.tables.cells import as_text, categorical, coded, key
 from drivergraph.loaders.tables.files import Source, Text, name_of, open_texts
 from drivergraph.loaders.tables.grid import Grid
 from drivergraph.loaders.tables.table import Columns, Header, Layout, Table, find_header, read_table
@@ -105,26 +105,17 @@ class Reading:
 
     def resolve(self, table: Table, role: str = "gene", ids: str = "gene_id") -> None:
         """Turn the role's names into approved symbols, and set aside the rows that have none."""
-        names, known_ids = table[role].astype("category").cat, table[ids].astype("category").cat
-        step = len(known_ids.categories) + 1
-        if step == 1:
-            codes, pairs = names.codes.to_numpy(), np.append(np.arange(len(names.categories)) + 1, 0)
-            used = np.zeros(len(pairs), dtype=bool)
-            used[codes] = True
-            pairs = pairs * used
-        else:
-            name_codes = names.codes.to_numpy().astype(np.int64)
-            codes, pairs = pd.factorize((name_codes + 1) * step + known_ids.codes.to_numpy() + 1)
+        (name_codes, names), (id_codes, known_ids) = coded(table[role]), coded(table[ids])
+        # Each pair of a name and an id is resolved once. Zero stands for a missing one.
+        step = len(known_ids) + 1
+        codes, pairs = pd.factorize((name_codes.astype(np.int64) + 1) * step + id_codes + 1)
         written, given = (
-            pd.Series(column.categories.astype("str").array.take(places - 1, allow_fill=True))
-            for column, places in ((names, pairs // step), (known_ids, pairs % step))
+            pd.Series(texts.array.take(places - 1, allow_fill=True))
+            for texts, places in ((names, pairs // step), (known_ids, pairs % step))
         )
         found = self.resolver.explain(written, given)
         self._tally(found.dropna(subset="gene"))
-        gene_codes, genes = pd.factorize(found["gene"], sort=True)
-        table.rows[role] = pd.Categorical.from_codes(
-            gene_codes.astype(np.int32)[codes], genes, validate=False
-        )
+        table.rows[role] = categorical(codes, found["gene"])
         shown = next((other for other in table.rows if other != role), role)
         table.set_aside(table[role].isna(), "without a gene", shown)
 

@@ -7,14 +7,13 @@ for nothing, so a release may add either.
 import hashlib
 from collections.abc import Collection
 
-import numpy as np
 import pandas as pd
 
 from drivergraph.model.atlas import Atlas
 from drivergraph.model.cohort import ASSAYS, Cohort
 from drivergraph.model.domains import Domains
 from drivergraph.model.errors import examples
-from drivergraph.model.fingerprint import fingerprint, ranked_values, row_keys
+from drivergraph.model.fingerprint import canonical, fingerprint, row_keys
 from drivergraph.model.mutations import maf_alleles
 from drivergraph.model.network import Network
 from drivergraph.model.positions import GenePositions
@@ -26,6 +25,7 @@ from drivergraph.model.text import amount
 Tables = dict[str, pd.DataFrame]
 
 _VALUES_SHOWN = 5
+_SAMPLES_AT_ONCE = 32  # few enough to be transposed within the processor's cache
 
 
 def checksum(data: object, *, simulated: bool = False) -> str:
@@ -85,9 +85,10 @@ def _of_expression(expression: Expression | None) -> pd.DataFrame:
     if expression is None:
         return pd.DataFrame()
     genes, order = expression.values.index.sort_values(return_indexer=True)
-    columns = (column[order].astype("<f4") for column in expression.values.to_numpy().T)
-    # NaN has many bit patterns.
-    digests = [hashlib.sha256(np.nan_to_num(values + 0, nan=-np.inf)).hexdigest() for values in columns]
+    values, digests = expression.values.to_numpy(), []
+    for start in range(0, values.shape[1], _SAMPLES_AT_ONCE):
+        block = values[order, start : start + _SAMPLES_AT_ONCE].T.astype("<f4", order="C")
+        digests += [hashlib.sha256(sample).hexdigest() for sample in canonical(block)]
     table = pd.DataFrame({"sample": expression.values.columns, "scale": expression.scale})
     return table.assign(_values=digests, _genes=fingerprint(genes))
 
@@ -132,7 +133,7 @@ def _difference(stored: pd.DataFrame, new: pd.DataFrame) -> str | None:
 def unmatched(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of each that the other lacks. A row that stands twice needs two to match it."""
     both = pd.concat([first, second], ignore_index=True)
-    keys = pd.Series(row_keys((ranked_values(column)[0] for _, column in both.items()), len(both)))
+    keys = pd.Series(row_keys(both)[0])
     in_first = both.index < len(first)
     alone = ~pd.DataFrame({"key": keys, "copy": keys.groupby([keys, in_first]).cumcount()}).duplicated(
         keep=False

@@ -3,11 +3,16 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+Float = TypeVar("Float", bound=np.floating)
 
 
 def fingerprint(*parts: object) -> str:
@@ -18,6 +23,8 @@ def fingerprint(*parts: object) -> str:
 
 
 def _content(part: object) -> bytes:
+    if isinstance(part, bytes):
+        return part
     if isinstance(part, pd.DataFrame):
         return _table(part)
     if isinstance(part, np.ndarray):
@@ -34,29 +41,48 @@ def _content(part: object) -> bytes:
 def _table(table: pd.DataFrame) -> bytes:
     if not pd.api.types.is_integer_dtype(table.index):
         table = table.reset_index(names="(index)")
-    columns = {name: ranked_values(table[name]) for name in sorted(table) if table[name].notna().any()}
-    order = np.argsort(row_keys((ranks for ranks, _ in columns.values()), len(table)))
-    parts = {name: fingerprint(values, ranks[order]) for name, (ranks, values) in columns.items()}
-    return _content(parts)
+    filled = [name for name in sorted(table) if table[name].count()]
+    keys, texts = row_keys(table[filled])
+    return fingerprint(filled, np.sort(keys), *texts).encode()
 
 
-def ranked_values(column: pd.Series) -> tuple[NDArray[np.int64], object]:
-    """Each cell's place among the sorted distinct values, from 1, or 0 if it is missing; and those values."""
+def row_keys(table: pd.DataFrame) -> tuple[NDArray[np.uint64], list[bytes]]:
+    """A hash of each row, equal where the rows are. It rests on each column's sorted texts, whose digests follow."""
+    keys, digests = np.zeros(len(table), dtype=np.uint64), []
+    for _, column in table.items():
+        cells, digest = _cells(column)
+        digests.append(digest)
+        keys += cells
+        _mix(keys)
+    return keys, digests
+
+
+def _cells(column: pd.Series) -> tuple[NDArray[np.uint64], bytes]:
+    """A number's bits, or a text's place among the column's sorted texts; and a digest of those texts."""
     column = column.convert_dtypes() if column.dtype == object else column
-    if pd.api.types.is_bool_dtype(column) or not pd.api.types.is_numeric_dtype(column):
-        places, texts = pd.factorize(column.astype("str"), sort=True)
-        return places.astype(np.int64) + 1, texts.tolist()
-    # Adding zero turns -0.0 into 0.0.
-    places, numbers = pd.factorize(column.to_numpy(dtype=np.float64, na_value=np.nan) + 0.0, sort=True)
-    return places.astype(np.int64) + 1, numbers
+    if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        return canonical(column.to_numpy(dtype=np.float64, na_value=np.nan)).view(np.uint64), b""
+    coded = pa.chunked_array(pa.array(column.astype("str"))).combine_chunks().dictionary_encode()
+    order = pc.array_sort_indices(coded.dictionary)
+    places = np.zeros(len(order) + 1, dtype=np.uint64)
+    places[order.to_numpy()] = np.arange(len(order)) + 1
+    texts = coded.dictionary.take(order)
+    lengths = pc.binary_length(texts).to_numpy().astype("<i8")
+    digest = hashlib.sha256(lengths)
+    digest.update(texts.buffers()[2][: lengths.sum()])
+    return places[coded.indices.fill_null(-1).to_numpy()], digest.digest()
 
 
-def row_keys(columns: Iterable[NDArray[np.int64]], rows: int) -> NDArray[np.int64]:
-    """From columns of ranks, a number per row that sorts as the rows do, and is equal where they are."""
-    keys = np.zeros(rows, dtype=np.int64)
-    for ranks in columns:
-        span = int(ranks.max(initial=0)) + 1
-        if (int(keys.max(initial=0)) + 1) * span >= 2**63:
-            keys = np.unique(keys, return_inverse=True)[1].astype(np.int64)
-        keys = keys * span + ranks
-    return keys
+def canonical(numbers: NDArray[Float]) -> NDArray[Float]:
+    """A copy in which equal values have equal bits: zero has two patterns, and NaN has many."""
+    numbers = numbers + 0
+    np.copyto(numbers, np.nan, where=np.isnan(numbers))
+    return numbers
+
+
+def _mix(keys: NDArray[np.uint64]) -> None:
+    """Spread each bit over all 64, by the last step of SplitMix64. No two numbers become one."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        keys ^= keys >> np.uint64(shift)
+        keys *= np.uint64(factor)
+    keys ^= keys >> np.uint64(31)

@@ -77,8 +77,9 @@ def assemble(
         **{column: samples["id"].map(panels_of[assay]) for assay, column in PANEL_COLUMNS.items()},
     )
     mutations = _of_samples(parsed.calls.rows if parsed.calls else None, roster, sequenced, MUTATION_COLUMNS)
-    off = is_off_panel(mutations["gene"], mutations["sample"].map(panel_of), panels)
-    mutations["off_panel"] = pd.arrays.BooleanArray(off, mask=~off)
+    if panel_of:
+        off = is_off_panel(mutations["gene"], mutations["sample"].map(panel_of), panels)
+        mutations["off_panel"] = pd.arrays.BooleanArray(off, mask=~off)
     changes = _of_samples(parsed.copies.rows if parsed.copies else None, roster, copied, COPY_CHANGE_COLUMNS)
     if parsed.copies and parsed.copies.form == "segments":
         # A panel's segments only guess at the genes between its own.

@@ -1,5 +1,6 @@
 """Clinical tables, by patient or by sample, with typed columns."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -89,8 +90,10 @@ def by_patient(clinical: Clinical, identify: Callable[[str], Identity]) -> pd.Da
 
 def _typed(values: pd.Series, table: Table) -> pd.Series:
     """Numbers or booleans if every value is one. Codes such as 007 stay text."""
-    values = values.mask(values.str.fullmatch(_MISSING))
-    if values.dropna().str.lower().isin(list(_TRUTH)).all():
+    distinct = values.dropna().unique().tolist()
+    if blanks := {text for text in distinct if re.fullmatch(_MISSING, text)}:
+        values = values.mask(values.isin(blanks))
+    if all(text in blanks or text.lower() in _TRUTH for text in distinct):
         return values.str.lower().map(_TRUTH).astype("boolean")
     numbers, bad = to_numbers(values)
     if bad.any() or values.str.contains(r"^0\d|%$|^\d{16}").any():

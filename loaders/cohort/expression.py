@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Collection
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,9 +14,10 @@ from numpy.typing import NDArray
 from drivergraph.loaders.reading import Reading, listing, refuse_empty
 from drivergraph.loaders.samples.identifiers import is_barcode, sample_id
 from drivergraph.loaders.samples.sheet import SampleSheet
+from drivergraph.loaders.tables.cells import as_text
 from drivergraph.loaders.tables.files import files_in, is_folder, name_of
 from drivergraph.loaders.tables.grid import Grid
-from drivergraph.loaders.tables.matrix import Matrix, matrix_from_frame, read_matrix
+from drivergraph.loaders.tables.matrix import Cells, Matrix, matrix_from_frame, oriented, read_cells
 from drivergraph.loaders.tables.table import Source, Table
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.profiles import Scale
@@ -33,41 +37,65 @@ class Levels:
     values: pd.DataFrame
 
 
-def read_expression(source: Source, reading: Reading, sheet: SampleSheet, known: Collection[str]) -> Levels:
-    if isinstance(source, pd.DataFrame) and _is_labelled_numbers(source):
-        matrix = matrix_from_frame(source, reading, known)
-    elif is_folder(source):
-        matrix = _read_folder(str(source), reading, sheet)
+class Started(NamedTuple):
+    """A source of expression and, if it is one table, its `cells`, which another thread is reading."""
+
+    source: Source
+    cells: Future[Cells] | None
+
+
+def start_expression(source: Source, reading: Reading, pool: Executor) -> Started:
+    """Reading the numbers takes longest, and needs to know nothing of the cohort's other files."""
+    is_table = not (is_folder(source) or _is_labelled_numbers(source))
+    return Started(source, pool.submit(_read_cells, source, reading) if is_table else None)
+
+
+def read_expression(started: Started, reading: Reading, sheet: SampleSheet, known: Collection[str]) -> Levels:
+    if started.cells:
+        matrix = _named(started.cells.result(), started.source, reading, sheet, known)
+    elif isinstance(started.source, pd.DataFrame):
+        matrix = matrix_from_frame(started.source, reading, known)
     else:
-        matrix = _read_file(source, reading, sheet, known)
+        matrix = _read_folder(str(started.source), reading, sheet)
     table = reading.add(matrix.table)
     table.rows["written"] = table["gene"]
     reading.resolve(table)
     samples = distinct_samples(matrix)
-    values = matrix.values if samples.is_monotonic_increasing else matrix.values[:, samples.argsort()]
-    if np.isinf(values).any():
+    values, order = matrix.values, samples.argsort()
+    highest = np.fmax.reduce(values, axis=1)
+    if np.isinf(highest).any() or np.isinf(np.fmin.reduce(values, axis=None)):
         table.notes.append(f"{table.name}: infinite values count as missing.")
         values = np.where(np.isinf(values), np.float32("nan"), values)
-    table.set_aside(np.isnan(np.fmax.reduce(values, axis=1))[table["row"]], "without any value", "gene")
+        highest = np.fmax.reduce(values, axis=1)
+    table.set_aside(np.isnan(highest)[table["row"]], "without any value", "gene")
     refuse_empty(table, "expression values")
-    _keep_one_row_per_gene(table, values)
+    _keep_one_row_per_gene(table, values, order)
     rows = table.rows.sort_values("gene")
-    genes = pd.Index(rows["gene"].astype("str"), name="gene")
-    frame = pd.DataFrame(values[rows["row"]], genes, samples.sort_values(), copy=False)
+    genes = pd.Index(as_text(rows["gene"]), name="gene")
+    kept = values[rows["row"]] if samples.is_monotonic_increasing else values[np.ix_(rows["row"], order)]
+    frame = pd.DataFrame(kept, genes, samples[order], copy=False)
     empty = frame.columns[np.isnan(np.fmax.reduce(frame.to_numpy(), axis=0))]
     if len(empty):
         table.notes.append(listing("Samples without any expression value, left out", empty))
     return Levels(table.name, frame.drop(columns=empty) if len(empty) else frame)
 
 
-def _is_labelled_numbers(frame: pd.DataFrame) -> bool:
-    numeric = all(pd.api.types.is_numeric_dtype(kind) for kind in set(frame.dtypes))
-    return numeric and not frame.empty and not isinstance(frame.index, pd.RangeIndex)
+def _is_labelled_numbers(source: Source) -> bool:
+    if not isinstance(source, pd.DataFrame) or source.empty or isinstance(source.index, pd.RangeIndex):
+        return False
+    return all(pd.api.types.is_numeric_dtype(kind) for kind in set(source.dtypes))
 
 
-def _read_file(source: Source, reading: Reading, sheet: SampleSheet, known: Collection[str]) -> Matrix:
+def _read_cells(source: Source, reading: Reading) -> Cells:
     chosen = reading.columns.get("value")
-    matrix = read_matrix(Grid(reading.text(source)), reading, known, [chosen] if chosen else _MEASURES)
+    return read_cells(Grid(reading.text(source)), reading.columns, [chosen] if chosen else _MEASURES)
+
+
+def _named(
+    cells: Cells, source: Source, reading: Reading, sheet: SampleSheet, known: Collection[str]
+) -> Matrix:
+    """A file that is one sample does not name it, so the sheet or the file's name does."""
+    matrix = oriented(cells, reading, known)
     if matrix.samples:
         return matrix
     reading.choice("value")
@@ -84,10 +112,10 @@ def _read_folder(folder: str, reading: Reading, sheet: SampleSheet) -> Matrix:
             f"Nothing says which sample is in {examples(unlisted, 3) or f'each file of {folder}'}. Give --samples "
             "SHEET: GDC's sample sheet, or a table with the columns file, sample, patient and kind."
         )
-    first = _read_file(paths[0], reading, sheet, ())
+    matrices = (_named(_read_cells(path, reading), path, reading, sheet, ()) for path in paths)
+    first = next(matrices)
     values = np.empty((len(first.values), len(paths)), dtype=np.float32)
-    for place, path in enumerate(paths):
-        one = _read_file(path, reading, sheet, ()) if place else first
+    for place, (path, one) in enumerate(zip(paths, chain([first], matrices), strict=True)):
         if len(one.samples) != 1 or not one.table.rows.equals(first.table.rows):
             raise InputError(
                 f"{path} is not one sample with the genes of {paths[0]} in the same order. "
@@ -121,10 +149,10 @@ def distinct_samples(matrix: Matrix) -> pd.Index:
     return pd.Index([ids[place] for place in range(len(ids))], dtype="str")
 
 
-def _keep_one_row_per_gene(table: Table, values: NDArray[np.float32]) -> None:
+def _keep_one_row_per_gene(table: Table, values: NDArray[np.float32], order: NDArray[np.intp]) -> None:
     """Names decide before values do, so that tumours and normals keep the same row."""
     rivals = table.rows[table["gene"].duplicated(keep=False)].astype({"gene": "str", "written": "str"})
-    block = values[rivals["row"]].astype(np.float64)
+    block = values[np.ix_(rivals["row"], order)].astype(np.float64)
     rivals = rivals.assign(
         renamed=rivals["written"] != rivals["gene"],
         low=-np.nanmean(block, axis=1),
@@ -154,8 +182,6 @@ def scale_of(levels: Levels, stated: Scale | None) -> Scale:
         raise InputError(
             f"{levels.name} holds only whole numbers from -2 to 2. Load such calls with --copy-number."
         )
-    if lowest >= 0 and all(
-        np.array_equal(row, row.round(), equal_nan=True) for row in np.array_split(values, 64)
-    ):
+    if lowest >= 0 and not any((rows - np.floor(rows) > 0).any() for rows in np.array_split(values, 64)):
         return "counts"
     return "linear" if highest > _LARGEST_LOG else "log"

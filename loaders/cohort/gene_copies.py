@@ -18,7 +18,7 @@ from drivergraph.loaders.names import GENE_COLUMNS, GENE_ID_COLUMNS
 from drivergraph.loaders.reading import Reading
 from drivergraph.loaders.samples.identifiers import PATIENT_NAMES, SAMPLE_NAMES
 from drivergraph.loaders.samples.sheet import SampleSheet
-from drivergraph.loaders.tables.cells import each_distinct, is_text, key, to_numbers, where_distinct
+from drivergraph.loaders.tables.cells import as_text, each_distinct, is_text, key, to_numbers, where_distinct
 from drivergraph.loaders.tables.grid import Grid
 from drivergraph.loaders.tables.matrix import read_matrix
 from drivergraph.loaders.tables.table import Layout, Table
@@ -57,6 +57,7 @@ _ON_Y = (
     r"|(RPS4Y|HSFY|DAZ|XKRY)\d?|(TSPY|CDY|RBMY|BPY|TTTY)\d.*|VCY(1B)?|CYorf.*"
 )
 _PANEL_GENES, _GENOME_GENES = 50, 5000
+_GENES_AT_ONCE = 32
 
 
 def from_rows(
@@ -130,19 +131,25 @@ def from_matrix(grid: Grid, reading: Reading, known: Collection[str]) -> tuple[T
     matrix = read_matrix(grid, reading, known)
     table, samples = reading.add(matrix.table), distinct_samples(matrix)
     reading.resolve(table)
-    values = matrix.values[table["row"]]
-    absent = np.isnan(values)
+    # The matrix may take gigabytes, so the rows set aside are blanked rather than the others copied.
+    values, kept = matrix.values, table["row"].to_numpy()
+    values[np.setdiff1d(np.arange(len(values)), kept)] = np.nan
+    genes = len(values) - np.isnan(values).sum(axis=0, dtype=np.int32)
     fix = "Write it as rows of sample, gene and either `copies`, or `call` with the words Amp, Gain and Diploid."
-    if _count_copies(table.name, values, int(np.count_nonzero(~absent)), fix):
-        ploidy = _ploidy(pd.DataFrame(values).median().to_numpy(), (~absent).sum(axis=0))
-        values = (calls_of_copies(values, ploidy) * ~_is_on_y(table)[:, None]).astype(np.float32)
+    counts_copies = _count_copies(table.name, values, int(genes.sum()), fix)
+    if counts_copies:
+        ploidy = _ploidy(pd.DataFrame(values, copy=False).median().to_numpy(), genes)
+        values[kept[_is_on_y(table)]] = np.nan
         table.notes.append(absolute_note(table.name))
-    elif len(odd := np.argwhere(~(np.isin(values, _LEVELS) | absent))):
-        raise InputError(f"{table.name}: {matrix.describe_cell(*odd[0])}. {_ADVICE}")
-    gene, sample = np.nonzero(np.abs(values) > 1)
-    rows = {
-        "sample": samples[sample],
-        "gene": table["gene"].array[gene],
-        "amplified": values[gene, sample] > 0,
-    }
-    return table, pd.DataFrame(rows), set(samples[~absent.all(axis=0)])
+    found = []
+    for start in range(0, len(kept) or 1, _GENES_AT_ONCE):
+        block = values[kept[start : start + _GENES_AT_ONCE]]
+        calls = calls_of_copies(block, ploidy) if counts_copies else block
+        if not (valid := np.isin(calls, _LEVELS) | np.isnan(calls)).all():
+            gene, sample = np.argwhere(~valid)[0]
+            raise InputError(f"{table.name}: {matrix.describe_cell(start + gene, sample)}. {_ADVICE}")
+        gene, sample = np.divmod(np.flatnonzero(np.abs(calls) > 1), len(samples))
+        found.append((start + gene, sample, calls[gene, sample] > 0))
+    gene, sample, amplified = map(np.concatenate, zip(*found, strict=True))
+    rows = {"sample": samples[sample], "gene": as_text(table["gene"]).array[gene], "amplified": amplified}
+    return table, pd.DataFrame(rows), set(samples[genes > 0])

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Collection, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from drivergraph.loaders.cohort.assembly import ParsedFiles, assemble
 from drivergraph.loaders.cohort.checks import describe, require_overlap
 from drivergraph.loaders.cohort.clinical import read_clinical
 from drivergraph.loaders.cohort.copy_number import read_copy_number
-from drivergraph.loaders.cohort.expression import read_expression
+from drivergraph.loaders.cohort.expression import read_expression, start_expression
 from drivergraph.loaders.cohort.files import CohortFiles, find_files
 from drivergraph.loaders.cohort.fusions import fusions_in_maf, read_fusions
 from drivergraph.loaders.cohort.merging import extended
@@ -61,7 +62,9 @@ def read_cohort(
     with tempfile.TemporaryDirectory(prefix="drivergraph-") as scratch:
         found = _with_folder(files, Path(scratch), reading.notes)
         found = _with_segments(found, bool(positions), reading.notes)
-        parsed = _parse(found, reading, Filters(kept, max_population_af), set(stored["id"]), positions)
+        filters = Filters(kept, max_population_af)
+        with ThreadPoolExecutor(1) as pool:
+            parsed = _parse(found, reading, filters, set(stored["id"]), positions, pool)
     statements = [
         parsed.sheet.identities,
         *(one.identities for one in [*parsed.clinical, parsed.calls] if one),
@@ -115,8 +118,13 @@ def _parse(
     filters: Filters,
     stored: set[str],
     positions: Sequence[GenePositions],
+    pool: Executor,
 ) -> ParsedFiles:
     parsed = ParsedFiles()
+    expression, normal = (
+        None if source is None else start_expression(source, reading, pool)
+        for source in (files.expression, files.normal)
+    )
     if isinstance(files.samples, str | Path) and is_panel_matrix(Path(files.samples)):
         files = replace(files, samples=None, panel_matrix=files.samples)
     if files.samples is not None:
@@ -140,10 +148,9 @@ def _parse(
         parsed.clinical_panels = panels_in_clinical(tables, genes_given=bool(parsed.panels))
     parsed.study_panel = files.study_panel
     known = stored.union(*parsed.ids(), parsed.sheet.identities)
-    if files.expression is not None:
-        parsed.expression = read_expression(files.expression, reading, parsed.sheet, known)
-    if files.normal is not None:
-        parsed.normal = read_expression(files.normal, reading, parsed.sheet, known)
+    parsed.expression = read_expression(expression, reading, parsed.sheet, known) if expression else None
+    parsed.normal = read_expression(normal, reading, parsed.sheet, known) if normal else None
+    del expression, normal  # they hold the values a second time
     tumours = Tumours(parsed.sheet, parsed.calls.sequenced if parsed.calls else ())
     if files.copy_number is not None:
         parsed.copies = read_copy_number(files.copy_number, reading, tumours, known, positions)

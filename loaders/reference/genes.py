@@ -8,7 +8,7 @@ import pandas as pd
 from drivergraph.loaders.names import GENE_COLUMNS, GENE_ID_COLUMNS, Resolver
 from drivergraph.loaders.reading import Reading, listing, refuse_empty
 from drivergraph.loaders.reference.positions import FORMATS, POSITIONS, guess_positions, positions_in
-from drivergraph.loaders.tables.cells import each_distinct, is_number, is_text, key, to_numbers
+from drivergraph.loaders.tables.cells import as_text, is_number, is_text, key, to_numbers, where_distinct
 from drivergraph.loaders.tables.grid import Grid
 from drivergraph.loaders.tables.table import Columns, Header, Layout, Source, Table
 from drivergraph.model.account import Loaded
@@ -29,11 +29,13 @@ _NAMES = Layout(
         "uniprot": ("uniprot_ids", "UniProt ID(supplied by UniProt)", "uniprot"),
         "status": ("status",),
     },
+    varied=NAME_COLUMNS,
 )
 _BY_HGNC_ID = Layout(
     _NAMES.name,
     {"symbol": _NAMES.required["symbol"], "hgnc": ("hgnc_id",), "aliases": _NAMES.optional["aliases"]},
     _NAMES.optional,
+    varied=NAME_COLUMNS,
 )
 _COVARIATES = Layout(
     "gene covariates",
@@ -104,16 +106,16 @@ def _has_measures(grid: Grid, header: Header) -> bool:
 
 def _names(table: Table) -> GeneNames:
     table.require("symbol", "hgnc")
-    withdrawn = table["status"].astype("str").str.contains("withdrawn", case=False)
+    withdrawn = where_distinct(table["status"], lambda status: status.str.contains("withdrawn", case=False))
     table.set_aside(withdrawn, "withdrawn", "symbol")
-    table.set_aside(table.rows.duplicated(), "repeats", "symbol")
+    if table["symbol"].nunique() < len(table.rows):
+        table.set_aside(table.rows.duplicated(), "repeats", "symbol")
+        if len(twice := table["symbol"][table["symbol"].duplicated()]):
+            raise InputError(
+                f"{table.place(twice.index[0])}: {twice.iloc[0]} has a second, different row. Keep one per symbol."
+            )
     refuse_empty(table, "gene names")
-    twice = table["symbol"][table["symbol"].duplicated()]
-    if len(twice):
-        raise InputError(
-            f"{table.place(twice.index[0])}: {twice.iloc[0]} has a second, different row. Keep one per symbol."
-        )
-    names = pd.DataFrame({role: table[role].astype("str") for role in NAME_COLUMNS})
+    names = pd.DataFrame({role: as_text(table[role]) for role in NAME_COLUMNS})
     for role in ("previous", "aliases", "uniprot"):
         names[role] = names[role].str.replace(r",\s+", "|", regex=True)
     names["entrez"] = names["entrez"].str.removesuffix(".0")
@@ -130,16 +132,15 @@ def _covariates(table: Table, reading: Reading) -> Covariates:
             f"{table.name} has neither HGNC's columns (symbol, prev_symbol...) nor a column of numbers. "
             "A list of genes is loaded with `drivergraph load gene-set`."
         )
-    flags = [
-        each_distinct(table[role], lambda text: text.str.lower()) == "true" for role in ("mane", "canonical")
-    ]
-    own_name = table["written"].astype("str") == table["gene"].astype("str")
-    preference = 4 * own_name + 2 * flags[0] + flags[1]
+    is_mane, is_canonical = (
+        where_distinct(table[role], lambda flag: flag.str.lower() == "true") for role in ("mane", "canonical")
+    )
+    preference = 4 * (as_text(table["written"]) == as_text(table["gene"])) + 2 * is_mane + is_canonical
     superseded = preference < preference.groupby(table["gene"]).transform("max")
     table.set_aside(
         superseded, "rows of a gene that has one under its own symbol or main transcript", "written"
     )
-    genes = table["gene"].astype("str")
+    genes = as_text(table["gene"])
     if repeated := sorted(set(genes[genes.duplicated()])):
         table.notes.append(listing("Genes with several rows, which get the median", repeated))
     read = [name for name in READ_COVARIATES if name in values]
@@ -167,7 +168,7 @@ def _numeric_columns(table: Table) -> pd.DataFrame:
         elif name in values:
             raise InputError(f"{table.name}: two columns would both be named '{name}'. Rename one.")
         else:
-            numbers = table.numbers(column)
+            numbers = table.numbers(column) if bad.any() else numbers  # which names the first bad cell
             values[name] = np.where(np.isfinite(numbers), numbers, np.nan)
     if skipped:
         table.notes.append(listing("Columns that are not numeric covariates, left out", sorted(skipped)))

@@ -46,34 +46,46 @@ def is_text(cell: str) -> bool:
 
 
 def trimmed(values: pd.Series) -> pd.Series:
-    values = (
-        values.str.replace("\N{NO-BREAK SPACE}", " ").str.strip().str.strip("\N{ZERO WIDTH SPACE}\N{BOM}")
-    )
-    return values.mask(values.isin(MISSING))
+    """Without the spaces around each text, and missing where it says so."""
+    text = pa.array(values.astype("str"))
+    text = pc.utf8_trim_whitespace(pc.replace_substring(text, "\N{NO-BREAK SPACE}", " "))
+    text = pc.utf8_trim(text, "\N{ZERO WIDTH SPACE}\N{BOM}")
+    text = pc.if_else(pc.is_in(text, pa.array(MISSING)), None, text)
+    return pd.Series(text, values.index, "str", values.name)
 
 
 def as_text(values: pd.Series) -> pd.Series:
     """Like astype("str"), which is ten times slower on categories."""
     if not isinstance(values.dtype, pd.CategoricalDtype):
         return values.astype("str")
-    texts = values.cat.categories.astype("str").array.take(values.cat.codes.to_numpy(), allow_fill=True)
-    return pd.Series(texts, index=values.index, name=values.name)
+    codes, texts = coded(values)
+    return pd.Series(texts.array.take(codes, allow_fill=True), index=values.index, name=values.name)
+
+
+def coded(values: pd.Series) -> tuple[NDArray[np.signedinteger], pd.Series]:
+    """Each value's place among the distinct texts, or -1 if it is missing; and those texts."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return values.array.codes, pd.Series(values.dtype.categories, dtype="str")
+    codes, distinct = pd.factorize(values)
+    return codes, pd.Series(distinct, dtype="str")
+
+
+def categorical(codes: NDArray[np.signedinteger], texts: pd.Series) -> pd.Categorical:
+    """The `texts` at the places `codes`, with sorted categories. The texts may repeat, or be missing."""
+    places, distinct = pd.factorize(texts, sort=True)
+    return pd.Categorical.from_codes(np.append(places, -1).astype(np.int32)[codes], distinct, validate=False)
 
 
 def each_distinct(values: pd.Series, convert: Callable[[pd.Series], pd.Series]) -> pd.Series:
     """Convert each distinct text once. The result is categorical, with its categories sorted."""
-    values = values.astype("category")
-    converted = convert(pd.Series(values.cat.categories.astype("str")))
-    codes, distinct = pd.factorize(converted, sort=True)
-    codes = np.append(codes, -1).astype(np.int32)[values.cat.codes.to_numpy()]
-    return pd.Series(pd.Categorical.from_codes(codes, distinct, validate=False), index=values.index)
+    codes, texts = coded(values)
+    return pd.Series(categorical(codes, convert(texts)), index=values.index)
 
 
 def where_distinct(values: pd.Series, test: Callable[[pd.Series], pd.Series]) -> NDArray[np.bool_]:
     """Test each distinct text once. Missing values fail."""
-    values = values.astype("category")
-    passed = test(pd.Series(values.cat.categories.astype("str"))).to_numpy(dtype=bool, na_value=False)
-    return np.asarray(np.append(passed, False)[values.cat.codes.to_numpy()])
+    codes, texts = coded(values)
+    return np.asarray(np.append(test(texts).to_numpy(dtype=bool, na_value=False), False)[codes])
 
 
 def are_notes(first: pd.Series, alone: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -108,6 +120,8 @@ def to_numbers(values: pd.Series) -> tuple[NDArray[np.float64], NDArray[np.bool_
     except pa.ArrowInvalid:
         values = values.str.strip().str.replace("\N{MINUS SIGN}", "-")
     values = values.mask(values.isin(_NO_NUMBER))
+    if not values.str.match(r"(?i)[-+]?([\d.,]|inf)").any():  # a column of words
+        return np.full(len(values), np.nan), values.notna().to_numpy()
     percent = values.str.endswith("%").to_numpy()
     values = values.str.rstrip("% ")
     values = _without_thousands(values)

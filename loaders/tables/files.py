@@ -171,7 +171,7 @@ def _whole_lines(name: str, stream: IO[bytes]) -> Iterator[bytes]:
         if wide and b"\0" in block:
             raise _not_text(name, block.count(b"\n", 0, block.index(b"\0")) + 1)
         yield block
-        block = stream.read(MAX_LINE_BYTES)
+        block = stream.read(MAX_LINE_BYTES // 4)
 
 
 def _as_utf8(block: bytes) -> bytes:

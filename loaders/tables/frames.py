@@ -31,14 +31,15 @@ def top_rows(frame: pd.DataFrame, count: int) -> list[Row]:
 
 
 def cells_below(
-    frame: pd.DataFrame, line: int, numeric: Collection[int], places: Collection[int]
+    frame: pd.DataFrame, line: int, texts: Collection[int], numbers: Collection[int]
 ) -> pd.DataFrame:
-    """The columns `places` by line, as text. Those that are `numeric` stay numbers if they are."""
+    """The columns at these places by line, as text. Those of `numbers` stay numbers if they are."""
+    places = [*texts, *numbers]
     body = frame.set_axis(range(FIRST_LINE, FIRST_LINE + len(frame))).set_axis(range(frame.shape[1]), axis=1)
-    cells = body.loc[line + 1 :, list(places)]
+    cells = body.loc[line + 1 :, places]
     kinds = cells.dtypes.map(lambda kind: kind.kind)
     for place in places:
-        if place not in numeric or kinds[place] not in "fiub":
+        if place in texts or kinds[place] not in "fiub":
             cells[place] = as_text(cells[place])
     if line < FIRST_LINE - 1:
         names = pd.DataFrame({place: [str(frame.columns[place])] for place in places}, [FIRST_LINE - 1])

@@ -3,16 +3,16 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv as arrow_csv
 from numpy.typing import NDArray
 
-from drivergraph.loaders.tables import frames
+from drivergraph.loaders.tables import frames, regular
 from drivergraph.loaders.tables.cells import (
     GROUPED,
     MISSING,
@@ -22,17 +22,22 @@ from drivergraph.loaders.tables.cells import (
     to_numbers,
 )
 from drivergraph.loaders.tables.files import MAX_LINE_BYTES, Text
+from drivergraph.loaders.tables.regular import TEXT, Types
 from drivergraph.loaders.tables.rows import Row, split_line, split_rows
 from drivergraph.model.errors import InputError, examples
 
 MAX_ROWS = 100_000_000
-CATEGORY = pa.dictionary(pa.int32(), pa.string())
 
 _TOP_ROWS = 40
 _TOP_COMMENTS = 100_000
 
-Types = Mapping[int, pa.DataType]
-Block = tuple[NDArray[np.int64], pa.Table]
+
+class Block(NamedTuple):
+    """Some rows: their `lines`, the columns read as `texts`, named by place, and those read as `numbers`."""
+
+    lines: NDArray[np.int64]
+    texts: pa.Table
+    numbers: NDArray[np.float32]
 
 
 class Grid:
@@ -106,12 +111,12 @@ class Grid:
         shown = [f"line {row.line} {' '.join(filter(None, row.cells))[:40]!r}" for row in rows]
         return [f"{self.name}: taken for a title, and not read: {examples(shown, 3)}."] if rows else []
 
-    def read(self, after: int, width: int, types: Types) -> Iterator[Block]:
-        """Yield blocks of the rows below line `after` that are not blank: their lines, and the columns `types`."""
+    def read(self, after: int, width: int, texts: Types, numbers: Sequence[int] = ()) -> Iterator[Block]:
+        """The rows below line `after` that are not blank, with the columns at the places `texts` and `numbers`."""
         if self._frame is not None:
-            yield self._typed(frames.cells_below(self._frame, after, _numeric(types), types), types)
+            yield self._typed(frames.cells_below(self._frame, after, texts, numbers), texts, numbers)
             return
-        self._refuse_grouped_digits(after, types)
+        self._refuse_grouped_digits(after, {*texts, *numbers})
         line = 1
         for block in _with_whole_cells(self.text.blocks()):
             if line <= after:
@@ -121,16 +126,18 @@ class Grid:
             if not block:
                 continue
             self.has_quotes |= b'"' in block
-            table = self._read_regular(block, width, types)
-            if table is None:
-                lines, table = self._read_irregular(block, line, width, types)
-                line += len(block.splitlines())
+            if cells := regular.read(block, self.separator, width, texts, numbers):
+                rows = Block(np.arange(line, line + len(cells[0])), *cells)
+                line += len(rows.lines)
+                rows = self._without_blanks(block, rows)
             else:
-                lines, line = np.arange(line, line + len(table)), line + len(table)
-                lines, table = self._without_blanks(block, lines, table)
+                rows = self._typed(
+                    self._read_irregular(block, line, width, [*texts, *numbers]), texts, numbers
+                )
+                line += len(block.splitlines())
             if line > MAX_ROWS:
                 raise InputError(f"{self.name} has over {MAX_ROWS:,} lines, which is the limit. Split it.")
-            yield lines, table
+            yield rows
 
     def _refuse_grouped_digits(self, after: int, places: Collection[int]) -> None:
         """Among semicolons or decimal commas, 1.234 usually means a thousand and more."""
@@ -150,39 +157,15 @@ class Grid:
                 "Save the file with tabs, decimal points and no thousands separators, or as a workbook."
             )
 
-    def _read_regular(self, block: bytes, width: int, types: Types) -> pa.Table | None:
-        """The block, if each of its lines is one whole row."""
-        try:
-            table = arrow_csv.read_csv(
-                pa.py_buffer(block),
-                arrow_csv.ReadOptions(
-                    column_names=[str(place) for place in range(width)], block_size=max(4 << 20, width << 10)
-                ),
-                arrow_csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
-                arrow_csv.ConvertOptions(
-                    column_types={str(place): kind for place, kind in types.items()},
-                    include_columns=[str(place) for place in types],
-                    null_values=MISSING,
-                    strings_can_be_null=True,
-                ),
-            )
-        except pa.ArrowInvalid:
-            return None
-        if b'"' not in block:
-            return table
-        last = block.rstrip(b"\r\n").rpartition(b"\n")[2]
-        closed = last.count(b'"') % 2 == 0 and self.separator.encode() + b' "' not in block
-        return table if closed and len(table) == block.count(b"\n") + (block[-1:] != b"\n") else None
-
-    def _without_blanks(self, block: bytes, lines: NDArray[np.int64], table: pa.Table) -> Block:
+    def _without_blanks(self, block: bytes, rows: Block) -> Block:
         """A row with something in a column that is not read is not blank."""
-        if not all(column.null_count for column in table.itercolumns()):
-            return lines, table
+        if not all(column.null_count for column in rows.texts.itercolumns()):
+            return rows
         blank = b' "' + self.separator.encode()
         filled = np.array([bool(line.strip(blank)) for line in block.splitlines()])
-        return lines[filled], table.filter(filled)
+        return Block(rows.lines[filled], rows.texts.filter(filled), rows.numbers[filled])
 
-    def _read_irregular(self, block: bytes, first: int, width: int, types: Types) -> Block:
+    def _read_irregular(self, block: bytes, first: int, width: int, places: list[int]) -> pd.DataFrame:
         """Read what Arrow declines: ragged rows, stray quotes, line breaks in cells, and other spellings of numbers."""
         rows = dict(self._rows(block.decode(), first, width))
         short = [line for line, cells in rows.items() if 1 < len(cells) < width and cells[0][:1] != "#"]
@@ -194,29 +177,29 @@ class Grid:
         self.short_lines += short
         for line in [line for line, cells in rows.items() if len(cells) < width]:
             rows[line] += [""] * (width - len(rows[line]))
-        chosen = np.array([[cells[place] for cells in rows.values()] for place in types], dtype=object)
-        return self._typed(pd.DataFrame(chosen.T, np.array(list(rows)), list(types), dtype=object), types)
+        chosen = np.array([[cells[place] for cells in rows.values()] for place in places], dtype=object)
+        return pd.DataFrame(chosen.T, np.array(list(rows)), places, dtype=object)
 
-    def _typed(self, cells: pd.DataFrame, types: Types) -> Block:
+    def _typed(self, cells: pd.DataFrame, texts: Types, numbers: Sequence[int]) -> Block:
         """`cells` is labelled by line and place. Its numbers are read together, as they share a decimal mark."""
         lines, kinds = cells.index.to_numpy(dtype=np.int64), cells.dtypes.to_dict()
-        numeric = _numeric(types)
-        written = [place for place in numeric if kinds[place].kind not in "fiub"]
-        texts = cells[written].to_numpy(dtype=object)
-        numbers, bad = to_numbers(pd.Series(texts.ravel(), dtype="str"))
+        places = np.array(numbers, dtype=int)
+        is_text = np.array([kinds[place].kind not in "fiub" for place in numbers], dtype=bool)
+        written = cells[places[is_text]].to_numpy(dtype=object)
+        parsed, bad = to_numbers(pd.Series(written.ravel(), dtype="str"))
         if bad.any():
-            row, column = divmod(int(bad.argmax()), len(written))
-            place = f"{self.name}, line {lines[row]}, column {written[column] + 1}"
-            raise InputError(not_a_number(place, texts[row, column]))
-        columns = dict(zip(written, map(pa.array, numbers.reshape(texts.shape).T), strict=True))
-        for other in types.keys() - set(written):
-            values = cells[other]
-            if pa.types.is_floating(types[other]):
-                columns[other] = pa.array(values.to_numpy(dtype=np.float64, na_value=np.nan))
-            else:
-                values = values.astype("str")
-                columns[other] = pa.array(values.mask(values.isin(MISSING)), pa.string())
-        return lines, pa.table({str(place): columns[place].cast(types[place]) for place in types})
+            row, column = divmod(int(bad.argmax()), written.shape[1])
+            place = f"{self.name}, line {lines[row]}, column {places[is_text][column] + 1}"
+            raise InputError(not_a_number(place, written[row, column]))
+        values = np.empty((len(cells), len(numbers)), dtype=np.float32)
+        with np.errstate(over="ignore"):
+            values[:, is_text] = parsed.reshape(written.shape)
+            values[:, ~is_text] = cells[places[~is_text]].to_numpy(dtype=np.float32, na_value=np.nan)
+        columns = {}
+        for at, kind in texts.items():
+            text = cells[at].astype("str")
+            columns[str(at)] = pa.array(text.mask(text.isin(MISSING)), TEXT).cast(kind)
+        return Block(lines, pa.table(columns), values)
 
     def _rows(self, content: str, first: int, width: int) -> Iterator[tuple[int, list[str]]]:
         lines = io.StringIO(content, newline="").readlines()
@@ -231,10 +214,6 @@ class Grid:
                 )
             if any(map(str.strip, row.cells)):
                 yield row.line, row.cells
-
-
-def _numeric(types: Types) -> dict[int, pa.DataType]:
-    return {place: kind for place, kind in types.items() if pa.types.is_floating(kind)}
 
 
 def _with_whole_cells(blocks: Iterator[bytes]) -> Iterator[bytes]:

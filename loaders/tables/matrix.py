@@ -23,8 +23,9 @@ from drivergraph.loaders.tables.cells import (
 from drivergraph.loaders.tables.files import name_of
 from drivergraph.loaders.tables.grid import Grid
 from drivergraph.loaders.tables.matrix_shape import MATRIX, Shape, find_shape
+from drivergraph.loaders.tables.regular import TEXT
 from drivergraph.loaders.tables.summaries import summaries
-from drivergraph.loaders.tables.table import Table, refuse_stray_quotes
+from drivergraph.loaders.tables.table import Columns, Table, refuse_stray_quotes
 from drivergraph.model.errors import InputError, examples
 
 MAX_CELLS = 2_000_000_000
@@ -52,13 +53,14 @@ class Matrix:
 
 
 @dataclass(frozen=True, eq=False)
-class _Cells:
+class Cells:
     """The file as it lies. `labels` has the label columns by place, and is indexed by line."""
 
     name: str
     shape: Shape
     labels: pd.DataFrame
     values: NDArray[np.float32]
+    notes: Sequence[str] = ()
 
     @property
     def columns(self) -> list[str]:
@@ -83,16 +85,8 @@ class _Cells:
         return [listing(f"{self.name}: columns taken for annotations, not samples", unread)] if unread else []
 
 
-def read_matrix(
-    grid: Grid, reading: Reading, known_samples: Collection[str], measures: Sequence[str] = ()
-) -> Matrix:
-    """Read a matrix or, given the names of `measures`, one such column of a file that is one sample."""
-    chosen = [reading.columns[role] for role in ("gene", "gene_id") if role in reading.columns]
-    shape = find_shape(grid, chosen, measures)
-    matrix = _oriented(_read_cells(grid, shape), reading, known_samples)
-    if shape.format == MATRIX:
-        matrix.table.notes += grid.unread_above(shape.line)
-    return matrix
+def read_matrix(grid: Grid, reading: Reading, known_samples: Collection[str]) -> Matrix:
+    return oriented(read_cells(grid, reading.columns), reading, known_samples)
 
 
 def matrix_from_frame(frame: pd.DataFrame, reading: Reading, known_samples: Collection[str]) -> Matrix:
@@ -101,21 +95,20 @@ def matrix_from_frame(frame: pd.DataFrame, reading: Reading, known_samples: Coll
     shape = Shape(MATRIX, 1, names, [0], list(range(1, len(names))))
     labels = trimmed(pd.Series(frame.index.astype("str"), index=np.arange(len(frame)) + 2)).to_frame(0)
     values = frame.to_numpy(dtype=np.float32, na_value=np.nan)
-    return _oriented(_Cells(name_of(frame), shape, labels, values), reading, known_samples)
+    return oriented(Cells(name_of(frame), shape, labels, values), reading, known_samples)
 
 
-def _read_cells(grid: Grid, shape: Shape) -> _Cells:
+def read_cells(grid: Grid, columns: Columns, measures: Sequence[str] = ()) -> Cells:
+    """Read a matrix or, given the names of `measures`, one such column of a file that is one sample."""
+    shape = find_shape(grid, [columns[role] for role in ("gene", "gene_id") if role in columns], measures)
     if has_stray_quote(pd.Series(shape.names, dtype="str")).any():
         raise InputError(stray_quote(f"{grid.name}, line {shape.line}"))
-    types = dict.fromkeys(shape.labels, pa.string()) | dict.fromkeys(shape.values, pa.float32())
-    lines, labels, blocks = [], [], []
-    for numbers, block in grid.read(shape.line, len(shape.names), types):
-        lines.append(numbers)
-        labels.append(block.select(range(len(shape.labels))))
-        cells = block.select(range(len(shape.labels), len(types))).to_batches()
-        blocks += [
-            batch.to_tensor(null_to_nan=True, row_major=True).to_numpy() for batch in cells if len(batch)
-        ]
+    # A bytearray grows in place, whereas joining the blocks would hold the values twice.
+    lines, labels, values = [], [], bytearray()
+    for block in grid.read(shape.line, len(shape.names), dict.fromkeys(shape.labels, TEXT), shape.values):
+        lines.append(block.lines)
+        labels.append(block.texts)
+        values += block.numbers.tobytes()
         if sum(map(len, lines)) * len(shape.values) > MAX_CELLS:
             raise InputError(
                 f"{grid.name} has over {MAX_CELLS:,} values, which is the limit. Split it by sample."
@@ -125,18 +118,24 @@ def _read_cells(grid: Grid, shape: Shape) -> _Cells:
             f"{grid.name}, line {grid.short_lines[0]}: the row has fewer cells than the header, so its values "
             "cannot be matched to samples. Write NA for each missing value."
         )
-    if not blocks:
+    if not values:
         raise InputError(f"{grid.name} has no rows below its header.")
     text = pa.concat_tables(labels).to_pandas().set_axis(shape.labels, axis="columns").apply(trimmed)
-    return _Cells(grid.name, shape, text.set_axis(np.concatenate(lines)), np.concatenate(blocks))
+    numbers = np.frombuffer(values, dtype=np.float32).reshape(len(text), len(shape.values))
+    notes = grid.unread_above(shape.line) if shape.format == MATRIX else []
+    return Cells(grid.name, shape, text.set_axis(np.concatenate(lines)), numbers, notes)
 
 
-def _oriented(cells: _Cells, reading: Reading, known_samples: Collection[str]) -> Matrix:
+def oriented(cells: Cells, reading: Reading, known_samples: Collection[str]) -> Matrix:
+    """With the genes in the rows."""
     place = cells.shape.label([*SAMPLE_NAMES, *PATIENT_NAMES])
     place = _first_text(cells.labels) if place is None else place
     if cells.shape.format == MATRIX and _has_samples_in_rows(cells, place, reading.resolver, known_samples):
-        return _by_column(cells, place, known_samples)
-    return _by_row(cells, reading, known_samples)
+        matrix = _by_column(cells, place, known_samples)
+    else:
+        matrix = _by_row(cells, reading, known_samples)
+    matrix.table.notes += cells.notes
+    return matrix
 
 
 def _first_text(labels: pd.DataFrame) -> int:
@@ -147,7 +146,7 @@ def _first_text(labels: pd.DataFrame) -> int:
     )
 
 
-def _has_samples_in_rows(cells: _Cells, place: int, resolver: Resolver, known: Collection[str]) -> bool:
+def _has_samples_in_rows(cells: Cells, place: int, resolver: Resolver, known: Collection[str]) -> bool:
     """Decide by the first evidence that tells: known samples, gene names, or the name of the first column."""
     rows, columns = cells.labels[place].dropna().tolist(), cells.columns
     if cells.shape.label(GENE_COLUMNS) is not None or not rows:
@@ -163,7 +162,7 @@ def _has_samples_in_rows(cells: _Cells, place: int, resolver: Resolver, known: C
     return cells.shape.label([*SAMPLE_NAMES, *PATIENT_NAMES]) is not None and len(columns) > len(rows)
 
 
-def _by_column(cells: _Cells, place: int, known: Collection[str]) -> Matrix:
+def _by_column(cells: Cells, place: int, known: Collection[str]) -> Matrix:
     genes = trimmed(pd.Series(cells.columns, index=np.array(cells.shape.values) + 1, dtype="str"))
     rows = pd.DataFrame({"row": np.arange(len(genes)), "gene": genes})
     table = Table(cells.name, "matrix with genes in columns, which count as its rows", rows)
@@ -179,10 +178,10 @@ def _by_column(cells: _Cells, place: int, known: Collection[str]) -> Matrix:
         keep &= cells.labels[default].str.lower().isin(["yes", "true"]).to_numpy()
         table.notes.append(f"{cells.name}: only each model's default entry is read.")
     samples = _sample_names(cells.name, cells.labels[place][keep].fillna("").tolist())
-    return Matrix(table, cells.values[keep].T, samples)
+    return Matrix(table, (cells.values if keep.all() else cells.values[keep]).T, samples)
 
 
-def _by_row(cells: _Cells, reading: Reading, known: Collection[str]) -> Matrix:
+def _by_row(cells: Cells, reading: Reading, known: Collection[str]) -> Matrix:
     shape, labels = cells.shape, cells.labels
     gene = shape.label([reading.columns.get("gene"), *GENE_COLUMNS])
     gene = _first_text(labels) if gene is None else gene

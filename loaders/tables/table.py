@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from drivergraph.loaders.tables.cells import (
     COMMENT_OR_TOTAL,
     are_notes,
+    categorical,
+    coded,
     each_distinct,
     has_stray_quote,
     is_number,
@@ -23,7 +25,8 @@ from drivergraph.loaders.tables.cells import (
     where_distinct,
 )
 from drivergraph.loaders.tables.files import Source
-from drivergraph.loaders.tables.grid import CATEGORY, Grid
+from drivergraph.loaders.tables.grid import Grid
+from drivergraph.loaders.tables.regular import CATEGORY, TEXT
 from drivergraph.loaders.tables.rows import Row
 from drivergraph.model.account import FileAccount
 from drivergraph.model.errors import InputError
@@ -41,7 +44,7 @@ _FILE_STEP = 1 << 32
 class Layout:
     """Each role lists its column names, best first. With `others`, the remaining columns are read too.
 
-    Columns are categorical, but for the `varied` roles, whose values seldom repeat.
+    Columns are categorical, but for those others and the `varied` roles, whose values seldom repeat.
     With `free_text`, a line of words is data rather than a note.
     """
 
@@ -229,17 +232,20 @@ def _header(grid: Grid, row: Row, layout: Layout, columns: Columns) -> Header:
 
 def read_table(grid: Grid, header: Header) -> Table:
     places = {**header.places, **(_other_columns(header) if header.layout.others else {})}
-    varied = {places[role] for role in header.layout.varied if role in places}
-    types = {place: pa.string() if place in varied else CATEGORY for place in sorted({0, *places.values()})}
+    varied = {at for role, at in places.items() if role in header.layout.varied or role not in header.places}
+    types = {place: TEXT if place in varied else CATEGORY for place in sorted({0, *places.values()})}
     blocks = list(grid.read(header.line, len(header.names), types))
     empty = pa.schema({str(place): kind for place, kind in types.items()}).empty_table()
-    cells = pa.concat_tables([block for _, block in blocks] or [empty]).to_pandas()
-    cells.index = np.concatenate([lines for lines, _ in blocks] or [np.arange(0)])
+    cells = pa.concat_tables([block.texts for block in blocks] or [empty])
+    lines = np.concatenate([block.lines for block in blocks] or [np.arange(0)])
     del blocks
-    for place in types.keys() - varied:
-        cells[str(place)] = each_distinct(cells[str(place)], trimmed)
+    columns = {}
+    for place in types:
+        columns[place] = _column(cells[str(place)].combine_chunks())
+        cells = cells.drop_columns(str(place))
+    by_role = {role: columns[place] for role, place in {"": 0, **places}.items()}
+    rows = pd.DataFrame(by_role, lines, copy=False)
     comments = [line for number, line in grid.top_lines.items() if number < header.line]
-    rows = pd.DataFrame({"": cells["0"], **{role: cells[str(at)] for role, at in places.items()}}, copy=False)
     table = Table(grid.name, header.layout.name, rows, comments)
     table.written = {role: header.names[place] or str(place + 1) for role, place in places.items()}
     table.notes += grid.unread_above(header.line + (not any(header.names)))
@@ -255,6 +261,15 @@ def read_table(grid: Grid, header: Header) -> Table:
             "their last cells count as empty."
         )
     return table
+
+
+def _column(cells: pa.Array) -> pd.api.extensions.ExtensionArray:
+    if cells.type == CATEGORY:
+        return categorical(cells.indices.fill_null(-1).to_numpy(), pd.Series(_column(cells.dictionary)))
+    texts = pd.Series(cells, dtype="str")
+    # Most columns hold no space at all, which their bytes show at once. Bytes beyond ASCII are negative here.
+    is_bare = np.frombuffer(cells.buffers()[2] or b"", dtype=np.int8).min(initial=127) > ord(" ")
+    return (texts if is_bare else trimmed(texts)).array
 
 
 def _other_columns(header: Header) -> dict[str, int]:
@@ -278,7 +293,7 @@ def refuse_stray_quotes(table: Table, roles: Iterable[str]) -> None:
 
 def _is_miswritten(column: pd.Series) -> bool:
     """Whether a quote clings to what is otherwise a number among numbers, or one of the column's other values."""
-    values = pd.Series(column.cat.categories, dtype="str")
+    values = coded(column)[1]
     stray = has_stray_quote(values)
     if not stray.any():
         return False

@@ -94,7 +94,6 @@ def _beyond_chance(
     sample: Ints, variant: Ints, weight: NDArray[np.float64], size: Ints, part: float, changes: float
 ) -> Ints:
     from scipy.sparse import csr_array, triu
-    from scipy.special import gammainc
 
     samples = len(size)
     has = csr_array((weight, (sample, variant)), shape=(samples, variant.max(initial=0) + 1))
@@ -103,6 +102,10 @@ def _beyond_chance(
     with_anyone = np.bincount(ends.ravel(), np.tile(shared, 2), samples)
     enough = shared >= np.maximum(LEAST_SHARED - 1, part * size[ends].min(axis=0))
     ends, shared = ends[:, enough], shared[enough]
+    if not len(shared):
+        return np.asarray(ends)
+    from scipy.special import gammainc
+
     with_others = with_anyone[ends].max(axis=0) - shared
     expected = with_others / (samples + PRIOR_STRANGERS) + size[ends].prod(axis=0) / changes
     chance = gammainc(shared, expected) * samples * (samples - 1) / 2  # Poisson's tail, for all pairs

@@ -21,8 +21,8 @@ COHORT = replace(LUNG, expression=Expression(VALUES, "linear"))
 
 def test_checksums_are_the_ones_that_graphs_hold():
     """A change here sends every repeated load the slow way, through a comparison with the stored data."""
-    assert fingerprint(TABLE)[:16] == "a5d91c6b523779a1"
-    assert checksum(COHORT)[:16] == "09b783670165a467"
+    assert fingerprint(TABLE)[:16] == "4c3e4a682ac2290f"
+    assert checksum(COHORT)[:16] == "7733eefd5b06f392"
 
 
 @pytest.mark.parametrize(
