@@ -62,7 +62,9 @@ def _with_short_changes(calls: Rows) -> Rows:
     names.insert(names.index("gene") + 1, "change")
     for values in calls.rows:
         call = dict(zip(calls.columns, values, strict=True))
-        kinds = call.get("alteration") or "mutation" * bool(call.get("mutated", True))
+        kinds = call.get("alteration") or (
+            "mutation" if call.get("protein_change") or call.get("mutated") else ""
+        )
         words = kinds.replace("mutation", call.get("protein_change") or "mutation").replace(",", ", ")
         first, *more = textwrap.wrap(
             words, _LONGEST_CHANGE, break_long_words=False, break_on_hyphens=False
