@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from drivergraph.loaders.tables.cells import MISSING, each_distinct
+from drivergraph.model.network import among, positions
 from drivergraph.model.reference import GeneNames
 
 GENE_COLUMNS = (
@@ -102,7 +103,8 @@ class Resolver:
         if self.names is None:
             return pd.Series(False, index=names.index)
         entries = self._entries
-        return _among(names, entries["name"][entries["source"] == _SOURCES.index("previous")])
+        previous = entries["name"][entries["source"] == _SOURCES.index("previous")]
+        return pd.Series(among(names, previous), index=names.index)
 
     def share_of_genes(self, names: pd.Index) -> float:
         """How many of the names are surely genes. An alias or a small number could as well name a sample."""
@@ -120,7 +122,7 @@ class Resolver:
         rodent = written.str.fullmatch(_RODENT) & ~written.str.match(_OPEN_READING_FRAME)
         foreign = (rodent & renamed) | (written.str.fullmatch(_MICROBE) & known)
         if rodent.any() or foreign.any():
-            human_spelling = _among(written, self._entries["name"])
+            human_spelling = among(written, self._entries["name"])
             foreign &= ~human_spelling
             # In a list of a rodent's genes, even an alias that HGNC spells alike is a coincidence.
             if 2 * (rodent & ~human_spelling).sum() > written.count():
@@ -143,7 +145,7 @@ class Resolver:
         """For each name in upper case, the row of its gene or -1, and its place in _HOWS."""
         codes, distinct = pd.factorize(keys)
         # The names asked for are fewer than the table's, so it is they that are hashed.
-        asked = pc.index_in(pa.array(self._entries["key"]), pa.array(distinct)).fill_null(-1).to_numpy()
+        asked = positions(self._entries["key"], distinct)
         matches = np.flatnonzero(asked >= 0)
         asked = asked[matches]
         gene, source = (self._entries[name].to_numpy()[matches] for name in ("gene", "source"))
@@ -167,11 +169,6 @@ class Resolver:
             parts.append(pd.DataFrame({"name": name, "gene": np.asarray(gene), "source": level}))
         entries = pd.concat(parts, ignore_index=True)
         return entries.assign(key=entries["name"].str.upper())
-
-
-def _among(names: pd.Series, others: pd.Series) -> pd.Series:
-    """Like isin, which goes through the `others` in Python."""
-    return pd.Series(np.asarray(pc.is_in(pa.array(names.astype("str")), pa.array(others))), names.index)
 
 
 def _symbols_behind(date: str) -> list[str]:

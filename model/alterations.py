@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from drivergraph.model.mutations import MUTATION_COLUMNS, with_columns
@@ -36,7 +37,8 @@ def alteration_table(
 
 
 def _completed(table: pd.DataFrame | None) -> pd.DataFrame:
-    return with_columns(table, ALTERATION_COLUMNS).fillna({"alteration": "mutation"})
+    table = with_columns(table, ALTERATION_COLUMNS)
+    return table.fillna({"alteration": "mutation"}) if table["alteration"].hasnans else table
 
 
 class Altered:
@@ -65,5 +67,9 @@ class Altered:
         return self._of_kinds(["fusion"], list(FUSION_COLUMNS))
 
     def _of_kinds(self, kinds: list[str], columns: list[str]) -> pd.DataFrame:
-        wanted, rows = self.alterations["alteration"].isin(kinds), self.alterations[columns]
-        return rows if wanted.all() else rows[wanted].reset_index(drop=True)
+        rows, places = self.alterations[columns], np.flatnonzero(self.alterations["alteration"].isin(kinds))
+        if len(places) == len(rows):
+            return rows
+        # The rows of a kind usually stand together, and then need no copy.
+        together = len(places) and places[-1] - places[0] == len(places) - 1
+        return rows.iloc[slice(places[0], places[-1] + 1) if together else places].reset_index(drop=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from drivergraph.model.errors import InputError
+from drivergraph.model.network import among, positions
 from drivergraph.model.table_archive import archive, read_archive
 
 BUILT_IN, NO_ATLAS = "tcga", "none"
@@ -72,12 +73,8 @@ class Atlas:
     def without(self, sources: Collection[str]) -> "Atlas":
         if not sources:
             return self
-        kept = [source for source in self.sources if source not in sources]
-        tables = {
-            name: table.assign(source=table["source"].cat.set_categories(kept))[table["source"].isin(kept)]
-            for name, table in self.tables.items()
-            if "source" in table
-        }
+        kept = pd.Index([source for source in self.sources if source not in sources], dtype="str")
+        tables = {name: _of_sources(table, kept) for name, table in self.tables.items() if "source" in table}
         changes = self["neighbourhoods"]
         change = (
             changes[changes["source"].isin(sources)]
@@ -91,13 +88,15 @@ class Atlas:
 
     def named_like(self, genes: pd.Index) -> "Atlas":
         """With the old symbols among `genes` in the place of the current ones."""
-        old = self["spellings"].astype("str")
-        old = old[old["spelling"].isin(genes) & ~old["gene"].isin(genes)].drop_duplicates("gene")
+        old = self["spellings"]
+        old = old[among(old["spelling"], genes) & ~among(old["gene"], genes)].drop_duplicates("gene")
         if old.empty:
             return self
-        symbols = self.genes.to_series().replace(dict(zip(old["gene"], old["spelling"], strict=True)))
+        symbols = self.genes.array.copy()
+        symbols[old["gene"].array.codes] = old["spelling"].tolist()
+        renamed = pd.CategoricalDtype(pd.Index(symbols))
         tables = {
-            name: table.assign(gene=table["gene"].cat.rename_categories(pd.Index(symbols)))
+            name: table.assign(gene=pd.Categorical.from_codes(table["gene"].array.codes, dtype=renamed))
             for name, table in self.tables.items()
             if "gene" in table
         }
@@ -133,3 +132,9 @@ class Atlas:
                     f"{path} is a damaged atlas: its table of {key} is incomplete. Export it again."
                 )
         return cls.of_tables(name, tables)
+
+
+def _of_sources(table: pd.DataFrame, sources: pd.Index) -> pd.DataFrame:
+    places = positions(table["source"], sources)
+    kept = places >= 0
+    return table[kept].assign(source=pd.Categorical.from_codes(places[kept], sources))

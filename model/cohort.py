@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from drivergraph.model.alterations import Altered, alteration_table
+from drivergraph.model.network import among
 from drivergraph.model.profiles import Expression, Profiles
 
 SAMPLE_COLUMNS = {
@@ -123,5 +124,5 @@ def first_samples(samples: pd.DataFrame) -> pd.DataFrame:
 
 
 def _of_samples(table: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:
-    kept = table["sample"].isin(samples["id"])
+    kept = among(table["sample"], samples["id"])
     return (table if kept.all() else table[kept]).reset_index(drop=True)

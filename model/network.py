@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
@@ -53,8 +55,14 @@ class Network:
         return matrix
 
 
-def positions(values: pd.Series, index: pd.Index) -> NDArray[np.intp]:
-    """Where each value stands in `index`, or -1. Looks each distinct value up once."""
-    codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    found: NDArray[np.intp] = index.get_indexer(distinct)[codes]
-    return found
+def positions(values: pd.Series | pd.Index, index: pd.Index) -> NDArray[np.intp]:
+    """Where each text stands in `index`, or -1. Quicker than get_indexer, which makes a Python string of each."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return np.asarray(np.append(positions(values.dtype.categories, index), -1)[values.array.codes])
+    found = pc.index_in(pa.array(values.astype("str")), pa.array(index.astype("str")), skip_nulls=True)
+    return np.array(found.fill_null(-1), dtype=np.intp)
+
+
+def among(values: pd.Series | pd.Index, others: pd.Series | pd.Index) -> NDArray[np.bool_]:
+    """Like isin, which is slow on many `others` of text."""
+    return positions(values, pd.Index(others)) >= 0

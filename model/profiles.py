@@ -10,6 +10,7 @@ import pandas as pd
 
 from drivergraph.model.alterations import Altered
 from drivergraph.model.mutations import NONSILENT
+from drivergraph.model.network import among
 
 Scale = Literal["counts", "linear", "log"]
 Transform = Literal["log2", "none"]
@@ -75,7 +76,7 @@ class Profiles(Altered):
 
         return replace(
             self,
-            alterations=self.alterations[self.alterations["patient"].isin(kept)],
+            alterations=self.alterations[among(self.alterations["patient"], kept)],
             sequenced=self.sequenced[self.sequenced.isin(kept)],
             expression=expression,
             panel_of=of_kept(self.panel_of),

@@ -11,6 +11,7 @@ from drivergraph.model.cohort import Cohort
 from drivergraph.model.design import check_design, design_account
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.mutations import NONSILENT
+from drivergraph.model.network import among
 
 _EXTREME = 10
 # Entrez ids and array probes, Ensembl's genes and other features, RefSeq, UniProt and HGNC.
@@ -58,7 +59,7 @@ def network_overlap(cohort: Cohort, networks: Mapping[str, pd.Series]) -> list[s
         genes["measured"] = cohort.expression.values.index
     notes = []
     for kind, own in genes.items():
-        counts = {name: own.isin(members).sum() for name, members in networks.items()}
+        counts = {name: among(own, members).sum() for name, members in networks.items()}
         if not counts or own.empty:
             continue
         shares = ", ".join(f"{count:,} in '{name}'" for name, count in counts.items())
@@ -82,7 +83,7 @@ def _named_alike(genes: pd.Series, others: pd.Series) -> bool:
     def types(names: pd.Series) -> list[bool]:
         return [names.str.fullmatch(pattern).mean() > 0.5 for pattern in _ID_TYPES]
 
-    return types(genes) == types(others) and not genes.str.upper().isin(others.str.upper()).any()
+    return types(genes) == types(others) and not among(genes.str.upper(), others.str.upper()).any()
 
 
 def describe(cohort: Cohort) -> list[str]:

@@ -95,6 +95,8 @@ def _typed(values: pd.Series, table: Table) -> pd.Series:
         values = values.mask(values.isin(blanks))
     if all(text in blanks or text.lower() in _TRUTH for text in distinct):
         return values.str.lower().map(_TRUTH).astype("boolean")
+    if not any(re.match(r"\W*\d", text) for text in distinct):
+        return values
     numbers, bad = to_numbers(values)
     if bad.any() or values.str.contains(r"^0\d|%$|^\d{16}").any():
         if bad.any() and (2 * bad.sum() < values.count() or values[bad].str.fullmatch(_ALMOST_NUMBER).all()):

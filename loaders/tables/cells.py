@@ -98,7 +98,8 @@ def are_notes(first: pd.Series, alone: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 
 def has_stray_quote(values: pd.Series) -> pd.Series:
-    return values.str.fullmatch(r'\s*"[^"]*|[^"]*"\s*')
+    quoted = values.str.contains('"', regex=False)
+    return values.str.fullmatch(r'\s*"[^"]*|[^"]*"\s*') if quoted.any() else quoted
 
 
 def stray_quote(place: str) -> str:
@@ -120,8 +121,6 @@ def to_numbers(values: pd.Series) -> tuple[NDArray[np.float64], NDArray[np.bool_
     except pa.ArrowInvalid:
         values = values.str.strip().str.replace("\N{MINUS SIGN}", "-")
     values = values.mask(values.isin(_NO_NUMBER))
-    if not values.str.match(r"(?i)[-+]?([\d.,]|inf)").any():  # a column of words
-        return np.full(len(values), np.nan), values.notna().to_numpy()
     percent = values.str.endswith("%").to_numpy()
     values = values.str.rstrip("% ")
     values = _without_thousands(values)

@@ -38,6 +38,7 @@ Roles = Mapping[str, Sequence[str]]
 
 # In a table joined from several files, a row's label is its file's place times this, plus its line.
 _FILE_STEP = 1 << 32
+_NO_CATEGORIES = pd.CategoricalDtype(pd.Index([], dtype="str"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,9 +105,7 @@ class Table:
         """The role's column, all missing if the file has none."""
         if role in self.rows:
             return self.rows[role]
-        nothing = pd.Categorical.from_codes(
-            np.full(len(self.rows), -1, dtype=np.int8), pd.Index([], dtype="str")
-        )
+        nothing = pd.Categorical.from_codes(np.full(len(self.rows), -1, dtype=np.int8), dtype=_NO_CATEGORIES)
         return pd.Series(nothing, index=self.rows.index)
 
     def place(self, label: int) -> str:

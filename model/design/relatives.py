@@ -48,7 +48,7 @@ def find_relatives(calls: pd.DataFrame, patients: pd.Index) -> Relatives:
     found = [np.empty((2, 0), dtype=np.intp)]
     for change, per_gene in _spellings(calls):
         if (known := usable & (change >= 0)).any():
-            variant = pd.factorize(gene[known] * (change.max() + 1) + change[known])[0]
+            variant = np.unique(gene[known] * (change.max() + 1) + change[known], return_inverse=True)[1]
             found += _links(sample[known], gene[known], variant, clonal[known], len(patients), per_gene)
     links = np.unique(np.concatenate(found, axis=1), axis=1)
     links = np.concatenate([links, _copies(links, sample, patients)], axis=1)
@@ -60,7 +60,8 @@ def _spellings(calls: pd.DataFrame) -> Iterator[tuple[Ints, float]]:
 
     Protein changes match across genome builds, and positions across transcripts. Failing both, genes must do.
     """
-    protein, position = (pd.factorize(calls[column])[0] for column in ("protein_change", "position"))
+    protein = pd.factorize(calls["protein_change"])[0]
+    position = calls["position"].to_numpy(dtype=np.intp, na_value=-1)
     yield protein, CHANGES_PER_GENE
     yield position, CHANGES_PER_GENE
     yield np.where((protein < 0) & (position < 0), 0, -1), 0.5
@@ -71,7 +72,9 @@ def _links(
 ) -> Iterator[Ints]:
     """Pairs of samples, in two rows, that share more variants than their sharing with others explains."""
     clonal = np.bincount(variant, clonal)[variant] > 0
-    once = ~pd.Index(variant * samples + sample).duplicated()
+    recurrent = np.flatnonzero(np.bincount(variant)[variant] > 1)
+    once = np.ones(len(variant), dtype=bool)
+    once[recurrent] = ~pd.Index(variant[recurrent] * samples + sample[recurrent]).duplicated()
     sample, gene, variant, clonal = sample[once], gene[once], variant[once], clonal[once]
     size, in_gene = np.bincount(sample, minlength=samples), np.bincount(gene)
     carriers = np.bincount(variant)[variant]
@@ -102,14 +105,15 @@ def _beyond_chance(
     with_anyone = np.bincount(ends.ravel(), np.tile(shared, 2), samples)
     enough = shared >= np.maximum(LEAST_SHARED - 1, part * size[ends].min(axis=0))
     ends, shared = ends[:, enough], shared[enough]
-    if not len(shared):
-        return np.asarray(ends)
-    from scipy.special import gammainc
-
     with_others = with_anyone[ends].max(axis=0) - shared
     expected = with_others / (samples + PRIOR_STRANGERS) + size[ends].prod(axis=0) / changes
+    linked = (shared >= LEAST_SHARED) & (shared > 3 * expected)
+    if not linked.any():
+        return np.asarray(ends[:, linked])
+    from scipy.special import gammainc
+
     chance = gammainc(shared, expected) * samples * (samples - 1) / 2  # Poisson's tail, for all pairs
-    linked = (chance < FALSE_ALARM) & (shared >= LEAST_SHARED) & (shared > 3 * expected)
+    linked &= chance < FALSE_ALARM
     if linked.sum() >= max(5, samples / 20):
         # Where repeats are plainly part of the study, weaker links are more often true than not.
         linked = (chance < linked.sum()) & (shared > 3 * expected)

@@ -45,6 +45,27 @@ def file(tmp_path):
     return lambda *lines, name="matrix.tsv": write(tmp_path / name, *lines)
 
 
+@pytest.mark.parametrize(
+    ("separator", "label", "ending"),
+    [("\t", "{}", "\n"), (",", '"{}"', "\r\n"), ("\t", "{}", "\t\n"), (",", '{},"a, b"', "\n")],
+)
+def test_a_wide_matrix_keeps_each_value_in_its_place(tmp_path, separator, label, ending):
+    values = pd.DataFrame(np.arange(120.0).reshape(3, 40) + 0.5, ["GENEA", "GENEB", "GENEC"])
+    values = values.rename(columns="S{:02}".format)
+    values.iloc[0, 0] = values.iloc[1, 7] = values.iloc[2, 39] = np.nan
+    header, *lines = values.to_csv(sep=separator, index=False).splitlines()
+    labels = ["gene,description" if "a, b" in label else "gene", *map(label.format, values.index)]
+    lines = [one + separator + line for one, line in zip(labels, [header, *lines], strict=True)]
+    path = tmp_path / "wide.txt"
+    path.write_bytes((ending.join(lines) + ending).encode())
+    assert np.array_equal(cohort(expression=path).data.expression.values, values, equal_nan=True)
+    # A cell too few in one row and one too many in the next leave the total right.
+    lines[1:3] = lines[1].replace(f"{separator}1.5", ""), lines[2] + f"{separator}9"
+    path.write_bytes((ending.join(lines) + ending).encode())
+    with pytest.raises(InputError, match=r"line [23]"):
+        cohort(expression=path)
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_matrix(file, layout):
     expression = cohort(expression=file(*LAYOUTS[layout])).data.expression
