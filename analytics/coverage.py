@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 import pandas as pd
 
+from drivergraph.analytics.arrays import among
+from drivergraph.analytics.ranks import pairs_among
 from drivergraph.model.errors import examples
 from drivergraph.model.inputs import Inputs, Need
 from drivergraph.model.ranking import Ranking
@@ -28,10 +30,8 @@ def coverage(ranking: Ranking, inputs: Inputs, needs: Collection[Need], patients
     lines = [f"Patients: {len(used):,} ranked, {len(skipped):,} skipped."]
     lines += _by_reason(skipped, having, "have no gene that the method can score")
 
-    mutated = profiles.mutated[profiles.mutated["patient"].isin(used)]
-    missed = mutated.merge(ranking.calls[["patient", "gene", "rank"]], how="left").query("rank.isna()")[
-        "gene"
-    ]
+    mutated = profiles.mutated[among(profiles.mutated["patient"], used)]
+    missed = mutated["gene"][~pairs_among(mutated, ranking.calls)]
     if len(mutated):
         lines.append(
             f"Mutated genes of ranked patients: {len(mutated) - len(missed):,} scored, {len(missed):,} not."
@@ -47,7 +47,7 @@ def _by_reason(left_out: pd.Index, having: dict[str, pd.Index | None], otherwise
     """Each name counts under the first thing that it lacks, and the commonest are the examples."""
     lines = []
     for reason, present in {**having, otherwise: left_out[:0]}.items():
-        if present is not None and (lacking := ~left_out.isin(present)).any():
+        if present is not None and (lacking := ~among(left_out, present)).any():
             commonest = left_out[lacking].sort_values().value_counts().index
             lines.append(f"  {lacking.sum():,} {reason}: {examples(commonest)}")
             left_out = left_out[~lacking]

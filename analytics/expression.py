@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import Floats, among
+from drivergraph.model.network import positions
 from drivergraph.model.profiles import Expression
 
 
@@ -10,12 +12,18 @@ def with_expression(calls: pd.DataFrame, expression: Expression | None) -> pd.Da
     """Add `expression`, on a log2 scale, and `expression_z`, its standard score among the cohort's tumours."""
     if expression is None or calls.empty:
         return calls
-    genes = expression.values.index.intersection(calls["gene"].unique())
+    measured = expression.values.index
+    genes = measured[among(measured, calls["gene"])]
     levels = expression.transformed("log2", genes)
-    row, column = genes.get_indexer(calls["gene"]), levels.columns.get_indexer(calls["patient"])
+    row, column = positions(calls["gene"], genes), positions(calls["patient"], levels.columns)
     known = (row >= 0) & (column >= 0)
-    own = np.full(len(calls), np.nan)
-    own[known] = levels.to_numpy()[row[known], column[known]]
-    spread = levels.std(axis="columns")
-    score = (own - calls["gene"].map(levels.mean(axis="columns"))) / calls["gene"].map(spread[spread > 1e-9])
-    return calls.assign(expression=own.round(3), expression_z=score.astype("float64").round(3))
+    row, (mean, spread) = row[known], mean_and_spread(levels)
+    own, score = np.full((2, len(calls)), np.nan)
+    own[known] = levels.to_numpy()[row, column[known]]
+    score[known] = (own[known] - mean[row]) / np.where(spread > 1e-9, spread, np.nan)[row]
+    return calls.assign(expression=own.round(3), expression_z=score.round(3))
+
+
+def mean_and_spread(levels: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Each gene's mean and standard deviation, over the tumours that have a value."""
+    return levels.mean(axis="columns").to_numpy(), levels.std(axis="columns").to_numpy()

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+
+from drivergraph.analytics.arrays import Floats
 
 # A suppressor's selected mutations are truncating at least this often. An oncogene's are hardly ever.
 TRUNCATING_SHARE = 1 / 3
@@ -51,6 +52,6 @@ class GeneContext:
     def of(self, genes: pd.Series | pd.Index) -> pd.DataFrame:
         return self.table.reindex(genes, fill_value=0.0).reset_index(drop=True)
 
-    def fitting(self, genes: pd.Index) -> NDArray[np.float64]:
+    def fitting(self, genes: pd.Index) -> Floats:
         """Two rows: the mutation evidence that fits an amplification, and that which fits a deletion."""
         return np.asarray(self.of(genes)[["oncogene", "suppressor"]], dtype=np.float64).T

@@ -1,13 +1,14 @@
 """The order of genes along the chromosomes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.ndimage import convolve1d, maximum_filter1d
+from numpy.lib.stride_tricks import sliding_window_view
 
+from drivergraph.analytics.arrays import Floats, Ints, among
 from drivergraph.model.atlas import Atlas
 from drivergraph.model.positions import GenePositions
 
@@ -43,37 +44,38 @@ class Genome:
         return self.table.index
 
     @cached_property
-    def chromosome(self) -> NDArray[np.intp]:
+    def chromosome(self) -> Ints:
         """Numbered from 0, in order."""
         return np.asarray(pd.factorize(self.table["chromosome"])[0])
 
     @cached_property
-    def span(self) -> NDArray[np.float64]:
+    def span(self) -> Floats:
         """In bases, introns included."""
         return np.asarray(self.table["span"].fillna(_USUAL_SPAN), dtype=np.float64)
 
     @cached_property
-    def bounds(self) -> NDArray[np.intp]:
+    def bounds(self) -> Ints:
         """Each chromosome's first place, and lastly the number of genes."""
         return np.concatenate([[0], np.bincount(self.chromosome).cumsum()])
 
     @cached_property
-    def from_end(self) -> NDArray[np.intp]:
+    def from_end(self) -> Ints:
         """How many genes lie between each one and the nearer end of its chromosome."""
         place = np.arange(len(self.table))
         first, last = self.bounds[self.chromosome], self.bounds[self.chromosome + 1] - 1
         return np.asarray(np.minimum(place - first, last - place))
 
-    def highest_within(self, values: NDArray[np.float64], reach: int) -> NDArray[np.float64]:
+    def highest_within(self, values: Floats, reach: int) -> Floats:
         """For each row of `values`, the maximum over `reach` genes to either side on the chromosome."""
-        return np.hstack([maximum_filter1d(part, 2 * reach + 1) for part in self._by_chromosome(values)])
+        return np.hstack([windows.max(axis=-1) for windows in self._windows(values, reach, -np.inf)])
 
-    def sum_within(self, values: NDArray[np.float64], reach: int) -> NDArray[np.float64]:
-        window = np.ones(2 * reach + 1)
-        return np.hstack([convolve1d(part, window, mode="constant") for part in self._by_chromosome(values)])
+    def sum_within(self, values: Floats, reach: int) -> Floats:
+        return np.hstack([windows.sum(axis=-1) for windows in self._windows(values, reach, 0)])
 
-    def _by_chromosome(self, values: NDArray[np.float64]) -> list[NDArray[np.float64]]:
-        return np.split(values, self.bounds[1:-1], axis=1)
+    def _windows(self, values: Floats, reach: int, beyond_ends: float) -> Iterator[Floats]:
+        for chromosome in np.split(values, self.bounds[1:-1], axis=1):
+            padded = np.pad(chromosome, ((0, 0), (reach, reach)), constant_values=beyond_ends)
+            yield sliding_window_view(padded, 2 * reach + 1, axis=1)
 
 
 def choose_genome(positions: GenePositions | None, atlas: Atlas) -> Genome:
@@ -82,6 +84,6 @@ def choose_genome(positions: GenePositions | None, atlas: Atlas) -> Genome:
     if positions is None:
         return known
     loaded = Genome.of_positions(positions)
-    coding = loaded.genes.isin(known.genes)
+    coding = among(loaded.genes, known.genes)
     mixed = coding.sum() > len(known.genes) / 2 and coding.mean() < _LEAST_CODING
     return Genome(loaded.table[coding]) if mixed else loaded

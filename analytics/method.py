@@ -43,6 +43,7 @@ class Method(Generic[Settings]):
     """`function` takes the inputs, the settings and a seed.
 
     It is never called without what it `needs`, and is also given what it `uses` where that exists.
+    `preload` loads what the settings alone call for, so that a thread can do it while the inputs are fetched.
     """
 
     name: str
@@ -53,6 +54,7 @@ class Method(Generic[Settings]):
     parameters: type[Settings]
     function: Callable[[Inputs, Settings, int], Ranking]
     revision: int = 1  # raised when a change gives other results, so that repeating an old run says so
+    preload: Callable[[Settings], None] = lambda settings: None
 
     def settings(self, values: Mapping[str, Any]) -> Settings:
         """Check `values`, which may be text as typed, and fill in the defaults."""

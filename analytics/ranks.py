@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import Mask, among
 from drivergraph.model.network import positions
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import TOP_STORED
@@ -21,8 +22,19 @@ def rank_genes(genes: pd.DataFrame, *, first: str | None = None) -> pd.DataFrame
 
 def rank_calls(calls: pd.DataFrame) -> pd.DataFrame:
     """Sort a table with patient, gene and score, and number each patient's rows."""
-    calls = calls.sort_values(["patient", "score", "gene"], ascending=[True, False, True], ignore_index=True)
-    return calls.assign(rank=calls.groupby("patient").cumcount() + 1)
+    patient, gene = (pd.factorize(calls[name], sort=True)[0] for name in ("patient", "gene"))
+    order = np.lexsort([gene, -calls["score"].to_numpy(np.float64), patient])
+    rank = np.arange(1, len(calls) + 1) - np.searchsorted(patient[order], patient[order])
+    return calls.iloc[order].reset_index(drop=True).assign(rank=rank)
+
+
+def pairs_among(rows: pd.DataFrame, others: pd.DataFrame) -> Mask:
+    """Which rows have a patient and a gene that one of the `others` has."""
+    (patient, _), (gene, genes) = (
+        pd.factorize(pd.concat([rows[name], others[name]])) for name in ("patient", "gene")
+    )
+    pair = patient * len(genes) + gene
+    return np.asarray(pd.Index(pair[: len(rows)]).isin(pair[len(rows) :]))
 
 
 def calls_from_matrix(scores: pd.DataFrame, profiles: Profiles, *, top: int = TOP_STORED) -> pd.DataFrame:
@@ -53,9 +65,9 @@ def mark_mutated(calls: pd.DataFrame, profiles: Profiles) -> pd.DataFrame:
     """Add `mutated`, missing for a patient who was not sequenced, `mutated_rank` and `protein_change`."""
     calls = calls.drop(columns=["mutated", "mutated_rank"], errors="ignore")
     calls = calls.sort_values(["patient", "rank"], ignore_index=True)
-    hit = calls[["patient", "gene"]].merge(profiles.mutated.assign(hit=True), how="left")["hit"].notna()
+    hit = pd.Series(pairs_among(calls, profiles.nonsilent))
     calls = calls.assign(
-        mutated=hit.astype("boolean").where(calls["patient"].isin(profiles.sequenced)),
+        mutated=hit.astype("boolean").where(among(calls["patient"], profiles.sequenced)),
         mutated_rank=hit.groupby(calls["patient"]).cumsum().astype("Int64").where(hit),
     )
     if "protein_change" in calls or calls.empty:

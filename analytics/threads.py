@@ -1,7 +1,8 @@
 """Independent tasks that spend their time in kernels or solvers, outside the interpreter's lock."""
 
+import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -16,9 +17,7 @@ _limit: ContextVar[int | None] = ContextVar("threads", default=None)
 
 
 def thread_count() -> int:
-    import numba
-
-    cores: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(_limit.get() or cores, cores)
 
 
@@ -31,6 +30,14 @@ def limited_to(threads: int) -> Iterator[None]:
             yield
     finally:
         _limit.reset(before)
+
+
+def meanwhile(task: Callable[[], Result]) -> "Future[Result]":
+    """Start a task beside the caller's work, or finish it first where only one thread may run."""
+    pool = ThreadPoolExecutor(1)
+    started = pool.submit(task)
+    pool.shutdown(wait=thread_count() == 1)
+    return started
 
 
 def in_threads(task: Callable[[int], Result], count: int) -> list[Result]:

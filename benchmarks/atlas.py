@@ -256,7 +256,7 @@ def _missense_and_silent(profiles, model, random):
         consequence="missense",
         protein_change=before + silent["residue"].astype("str") + after,
     )
-    return score_calls(with_variants(silent, model.variants), model, Weights())["probability"]
+    return score_calls(with_variants(silent, model.variants.at(silent)), model, Weights())["probability"]
 
 
 def calibration(data):

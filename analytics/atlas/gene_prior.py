@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import logsumexp, softmax
 
+from drivergraph.analytics.arrays import Floats, Ints, class_sizes, grouped, log_total, shares_of, sums
 from drivergraph.analytics.atlas.hypermutation import hypermutating_alleles
+from drivergraph.analytics.atlas.pooling import SITES_PER_GENE, numbered, site_numbers
 from drivergraph.analytics.integrated.background import log_negative_binomial
-from drivergraph.analytics.integrated.events import Floats
+from drivergraph.analytics.integrated.recurrence import HOTSPOTS_PER_DRIVER
 from drivergraph.analytics.integrated.selection import DEFAULT_PRIOR, weigh_excess
 from drivergraph.model.atlas import Atlas
 
@@ -27,7 +28,6 @@ RIVAL_SHARES = np.array([0.04, 0.01, 0.95])
 DILUTION = 16
 # Residues differ in mutability by a gamma factor of this variance; a hotspot adds these weighted counts.
 SITE_DISPERSION, HOTSPOT_COUNTS = 4.0, np.array([4.0, 30.0])
-HOTSPOTS_PER_DRIVER = 2
 # The share of genes with an allele that recurs as an artefact, and that allele's mean weighted count.
 ARTEFACT_SHARE, ARTEFACT_COUNT = 0.02, 8.0
 # A source of just the same drivers counts e to this power times as much as one with none in common.
@@ -42,23 +42,25 @@ class GenePrior:
 
     def __init__(self, atlas: Atlas) -> None:
         self._atlas, evidence = atlas, atlas["evidence"]
-        self._gene = evidence["gene"].cat.codes.to_numpy()
-        log_factor = np.zeros((len(atlas.genes), len(atlas.sources)))
+        self._gene = evidence["gene"].cat.codes.to_numpy(np.intp)
+        log_factor = np.zeros((len(atlas.genes), len(atlas.sources)), order="F")
         log_factor[self._gene, evidence["source"].cat.codes] = evidence["log_factor"]
         self.hypermutating = hypermutating_alleles(atlas)
         pooled, by_kind, mutable = self._pooled()
 
         factor = np.exp(np.minimum(log_factor, 100))
-        likelihood = [np.log1p(drives * (factor - 1)).sum(axis=1) for drives in DRIVES[:-1]]
-        together = logsumexp(by_kind, axis=1)
+        if_in_class = {drives: 1 + drives * (factor - 1) for drives in DRIVES}
+        likelihood = [np.log(if_in_class[drives]).sum(axis=1) for drives in DRIVES[:-1]]
+        together = log_total(by_kind)
         classes = _fitted_classes(np.column_stack([*likelihood, np.minimum(together, SURE)]))
         # A gene that is just very mutable has an excess in many sources, but no hotspot or kind to show for it.
         accounts = np.column_stack([mutable, together, 0 * mutable]) + np.log(RIVAL_SHARES)
-        genuine = 1 - softmax(accounts, axis=1)[:, 0]
+        genuine = 1 - shares_of(accounts)[:, 0]
         classes = genuine[:, None] * classes + np.outer(1 - genuine, DRIVES[0] == DRIVES)
-        self.by_source: Floats = np.zeros_like(factor)
-        for share, drives in zip(classes.T, DRIVES, strict=True):
-            self.by_source += share[:, None] * drives * factor / (1 + drives * (factor - 1))
+        self.by_source: Floats = factor * sum(
+            (share * drives)[:, None] / if_in_class[drives]
+            for share, drives in zip(classes.T, DRIVES, strict=True)
+        )
         kinds = np.exp(by_kind - together[:, None])
         cancer_gene = 1 - classes[:, 0]
         self.table = pooled.assign(
@@ -101,7 +103,7 @@ class GenePrior:
         evidence, genes = self._atlas["evidence"], self._atlas["genes"]
 
         def summed(values: pd.Series | Floats) -> Floats:
-            return np.bincount(self._gene, values, len(genes)).astype(np.float64)
+            return sums(self._gene, values, len(genes))
 
         patients = summed(
             self._atlas["sources"]["effective_patients"].to_numpy()[evidence["source"].cat.codes]
@@ -134,8 +136,8 @@ class GenePrior:
 
     def _hotspots(self, genes: pd.DataFrame) -> Floats:
         """The log Bayes factor for a residue that holds more of a gene's missense calls than chance allows."""
-        sites = _recurring(self._atlas["residues"], ["residue"])
-        gene, count, codons = sites["gene"].to_numpy(), sites["weight"].to_numpy(), genes["codons"].to_numpy()
+        site, count = _recurring(self._atlas["residues"])
+        gene, codons = site // SITES_PER_GENE, genes["codons"].to_numpy()
         others = np.maximum(
             genes["missense"].to_numpy()[gene] - count, genes["missense_expected"].to_numpy()[gene]
         )
@@ -144,28 +146,32 @@ class GenePrior:
         gain = np.logaddexp(*with_hotspot) - np.log(2) - log_negative_binomial(count, mean, SITE_DISPERSION)
         gain -= np.log(codons[gene] / HOTSPOTS_PER_DRIVER)
         # The calls of one allele may be an artefact of the caller that the sources had in common.
-        alleles = _recurring(self._atlas["alleles"], ["residue", "alt_aa"])
-        commonest = sites[["gene", "residue"]].merge(
-            alleles.groupby(["gene", "residue"], as_index=False)["weight"].max(), how="left"
-        )
-        commonest = np.minimum(commonest["weight"].fillna(0).to_numpy(), count)
+        alleles = self._atlas["alleles"]
+        at, of_allele = _recurring(alleles, alleles["alt_aa"])
+        commonest = pd.Series(of_allele).groupby(at).max().reindex(site, fill_value=0).to_numpy()
+        commonest = np.minimum(commonest, count)
         artefact = np.log(ARTEFACT_SHARE) - commonest / ARTEFACT_COUNT - 2 * (count - commonest)
         gain -= np.logaddexp(0, artefact + gain)
         return np.asarray(np.bincount(gene, np.logaddexp(0, gain), len(genes)) + np.log(0.5))
 
 
-def _recurring(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """Summed over the sources, and without what is seen once: leaving a source out must hide that too."""
-    gene = table["gene"].cat.codes.rename("gene")
-    summed = table[["tumours", "weight"]].groupby([gene, *(table[key] for key in keys)], sort=False).sum()
-    return summed[summed["tumours"] > 1].reset_index().astype({"weight": "float64"})
+def _recurring(table: pd.DataFrame, change: pd.Series | None = None) -> tuple[Ints, Floats]:
+    """The site and the weight of each residue, or of each `change` of one, summed over the sources.
+
+    What is seen once is dropped: leaving a source out must hide that too.
+    """
+    site = site_numbers(numbered(table))
+    code, changes = (np.zeros_like(site), [0]) if change is None else pd.factorize(change)
+    first, group = grouped(site * (len(changes) + 1) + code)
+    kept = (np.bincount(group, table["tumours"]) > 1) & (code[first] >= 0)
+    return site[first[kept]], sums(group, table["weight"], len(first))[kept]
 
 
 def _fitted_classes(log_likelihood: Floats) -> Floats:
     """Each gene's posterior over the classes, whose shares are fitted by expectation-maximisation."""
-    likelihood, shares = np.exp(log_likelihood - log_likelihood.max(axis=1, keepdims=True)), USUAL_SHARES
+    likelihood, shares = shares_of(log_likelihood), USUAL_SHARES
     for _ in range(60):
-        counts = shares * np.einsum("gc,g->c", likelihood, 1 / np.einsum("gc,c->g", likelihood, shares))
-        shares = (counts + USUAL_GENES * USUAL_SHARES) / (len(likelihood) + USUAL_GENES)
-    posterior = likelihood * shares
-    return np.asarray(posterior / posterior.sum(axis=1, keepdims=True))
+        shares = (class_sizes(likelihood, shares) + USUAL_GENES * USUAL_SHARES) / (
+            len(likelihood) + USUAL_GENES
+        )
+    return shares_of(log_likelihood + np.log(shares))

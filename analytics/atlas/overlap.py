@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Ints, distinct
 from drivergraph.analytics.integrated.events import SILENT
 from drivergraph.model.atlas import Atlas
 
@@ -40,22 +41,29 @@ def _pairs(calls: pd.DataFrame, first: int, first_silent: int) -> pd.DataFrame:
     group = 2 * patient + (calls["channel"] == SILENT).to_numpy()
     gene, genes = pd.factorize(calls["gene"])
     named = np.array(
-        [int.from_bytes(name.encode(), "little") % (2**61 - 1) for name in genes], dtype=np.uint64
+        [int.from_bytes(name.encode(), "little") % (2**61 - 1) for name in genes.tolist()], dtype=np.uint64
     )
     found = []
     for column, base in (("position", np.zeros(len(calls), np.uint64)), ("residue", _mixed(named)[gene])):
         known = calls[column].notna().to_numpy()
         token = _mixed(base[known] + calls[column][known].to_numpy(np.uint64))
-        table = pd.DataFrame({"group": group[known], "token": token}).drop_duplicates().sort_values("token")
-        place = table.groupby("group").cumcount().to_numpy()
-        wanted = place < np.where(table["group"] % 2, first_silent, first)
-        leading = np.zeros((2 * len(patients), first), np.uint64)
-        leading[table["group"][wanted], place[wanted]] = table["token"][wanted]
+        leading = _lowest(token, group[known], 2 * len(patients), first)
+        leading[1::2, first_silent:] = 0
         one, other = np.array(list(combinations(range(first), 2))).T
         rows, pair = np.nonzero(leading[:, other])
         hashes = _mixed(_mixed(leading[rows, one[pair]]) + leading[rows, other[pair]]).astype(np.uint32)
         found.append(pd.DataFrame({"patient": rows // 2, "hash": hashes}))
     return pd.concat(found)
+
+
+def _lowest(token: NDArray[np.uint64], group: Ints, groups: int, count: int) -> NDArray[np.uint64]:
+    """A row for each group, with its lowest distinct tokens in order. Zeros fill it up."""
+    tokens, number = np.unique(token, return_inverse=True)
+    group, number = np.divmod(distinct(group * len(tokens) + number), max(len(tokens), 1))
+    place = np.arange(len(group)) - np.searchsorted(group, group)
+    lowest, wanted = np.zeros((groups, count), np.uint64), place < count
+    lowest[group[wanted], place[wanted]] = tokens[number[wanted]]
+    return lowest
 
 
 def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -1,15 +1,23 @@
 """An atlas's residues and alleles, summed over its sources. Genes are whole numbers here."""
 
+import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import Ints
 from drivergraph.analytics.atlas.alignment import Landmarks
 
 SITE = ["gene", "residue"]
 ALLELE = [*SITE, "alt_aa"]
+SITES_PER_GENE = 10**6
 
 
 def numbered(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(gene=table["gene"].cat.codes.astype("int64"))
+
+
+def site_numbers(table: pd.DataFrame) -> Ints:
+    """One whole number for each gene and residue."""
+    return np.asarray(table["gene"].to_numpy(np.intp) * SITES_PER_GENE + table["residue"].to_numpy(np.intp))
 
 
 def landmarks(residues: pd.DataFrame, alleles: pd.DataFrame, offsets: pd.DataFrame) -> Landmarks:

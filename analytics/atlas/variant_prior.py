@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from drivergraph.analytics.arrays import Floats, among
 from drivergraph.analytics.atlas.alignment import SPLICE, Landmarks, aligned, variants_of
 from drivergraph.analytics.atlas.gene_prior import (
     HOTSPOT_COUNTS,
-    HOTSPOTS_PER_DRIVER,
     SITE_DISPERSION,
     GenePrior,
 )
 from drivergraph.analytics.atlas.hypermutation import counted_in_full
-from drivergraph.analytics.atlas.pooling import landmarks, numbered
+from drivergraph.analytics.atlas.pooling import SITE, landmarks, numbered
 from drivergraph.analytics.integrated.background import log_negative_binomial
-from drivergraph.analytics.integrated.events import Floats
+from drivergraph.analytics.integrated.events import MISSENSE
+from drivergraph.analytics.integrated.recurrence import HOTSPOTS_PER_DRIVER
 from drivergraph.model.atlas import Atlas
 
 # Genes less likely than this to be cancer genes have nothing to say of their residues.
@@ -55,7 +56,6 @@ _PERCENT = (
     2.7,
 )
 _COMPOSITION = pd.Series(_PERCENT, index=list("ACDEFGHIKLMNPQRSTVWY")) / 100
-_SITE = ["gene", "residue"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +83,10 @@ class VariantPrior:
 
         residues, alleles = rows("residues"), rows("alleles")
         # What only a source that is left out had made worth keeping must not show.
-        alleles = alleles[alleles.groupby([*_SITE, "alt_aa"])["tumours"].transform("sum") > 1]
+        alleles = alleles[alleles.groupby([*SITE, "alt_aa"])["tumours"].transform("sum") > 1]
         known = landmarks(residues, alleles, rows("offsets"))
         cancer = pd.factorize(atlas["sources"]["cancer"])[0][residues["source"].cat.codes]
-        cancers = residues.assign(cancer=cancer).groupby(_SITE)["cancer"].nunique()
+        cancers = residues.assign(cancer=cancer).groupby(SITE)["cancer"].nunique()
         known.residues["cancers"] = cancers.to_numpy()
         genes = table.loc[kept, ["codons", "patients", "missense_chance", "missense", "missense_expected"]]
         genes = genes.set_axis(["codons", "patients", "chance", "observed", "expected"], axis="columns")
@@ -101,22 +101,23 @@ class VariantPrior:
         return cls(tables["genes"].set_index("gene"), known, tables["substitutions"])
 
     def at(self, calls: pd.DataFrame) -> pd.DataFrame:
-        """For each missense, in-frame or splice call in one of the genes, a row with its index.
+        """Of coding calls, for each missense, in-frame or splice one in one of the genes, a row with its index.
 
         `fold` is the atlas's driver mutations per passenger, among variants like it; `relative` is that against
         the whole gene's. `tumours` and `cancers` have the residue mutated. A splice call has a row only at a site
         that is known to skip an exon.
         """
-        calls = calls[calls["gene"].isin(self.genes.index)]
+        wanted = (calls["channel"] == MISSENSE) | (calls["consequence"] == "splice")
+        calls = calls[wanted & among(calls["gene"], self.genes.index)]
         variants = aligned(variants_of(calls, self.genes.index), self.known)
-        found = variants.merge(self.known.residues.drop(columns="ref_aa"), how="left", on=_SITE)
+        found = variants.merge(self.known.residues.drop(columns="ref_aa"), how="left", on=SITE)
         allele = (
-            variants.merge(self.known.alleles, how="left", on=[*_SITE, "alt_aa"])["weight"]
+            variants.merge(self.known.alleles, how="left", on=[*SITE, "alt_aa"])["weight"]
             .fillna(0)
             .to_numpy()
         )
-        named = self.known.alleles.groupby(_SITE, as_index=False)["weight"].sum()
-        all_alleles = variants[_SITE].merge(named, how="left")["weight"].fillna(0).to_numpy()
+        named = self.known.alleles.groupby(SITE, as_index=False)["weight"].sum()
+        all_alleles = variants[SITE].merge(named, how="left")["weight"].fillna(0).to_numpy()
         gene, count = variants["gene"].to_numpy(), found["weight"].fillna(0).to_numpy()
 
         mutability, residue_severity, share, severity = self._of_changes(variants)

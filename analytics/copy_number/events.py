@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats, Ints, Mask, distinct, sums
 from drivergraph.analytics.genome import Genome
 from drivergraph.model.network import positions
 from drivergraph.model.profiles import Profiles
@@ -31,9 +31,6 @@ PANEL_PASSENGERS = 0.5
 USUAL_EVENTS = 4
 _CALLS_TO_TELL_A_PANEL = 50
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-
 
 @dataclass(frozen=True, eq=False)
 class Events:
@@ -54,7 +51,7 @@ class Events:
         """Kinds by places: the sum of `values` over the events that have the gene."""
         genes = len(self.assayed)
         cell = self.table["kind"].to_numpy()[self.event] * genes + self.place
-        return np.bincount(cell, values[self.event], 2 * genes).astype(np.float64).reshape(2, genes)
+        return sums(cell, values[self.event], 2 * genes).reshape(2, genes)
 
     def frequency(self, values: Floats) -> Floats:
         return self.summed(values) / np.maximum(self.assayed, 1)
@@ -71,7 +68,7 @@ def find_events(profiles: Profiles, genome: Genome) -> Events:
     patients = profiles.with_copy_number.union(pd.Index(changes["patient"].unique()))
     place = positions(changes["gene"], genome.genes)
     group = 2 * positions(changes["patient"], patients) + (changes["call"] != "amplification").to_numpy()
-    group, place = np.divmod(np.unique((group.astype(np.int64) * genes + place)[place >= 0]), max(genes, 1))
+    group, place = np.divmod(distinct((group * genes + place)[place >= 0]), max(genes, 1))
     design, covers = _designs(profiles, patients, genome, group, place)
 
     on_panel, seen = design[group // 2] > 0, covers.cumsum(axis=1)[design[group // 2], place]
@@ -121,14 +118,14 @@ def find_events(profiles: Profiles, genome: Genome) -> Events:
 
 def _designs(
     profiles: Profiles, patients: pd.Index, genome: Genome, group: Ints, place: Ints
-) -> tuple[Ints, NDArray[np.bool_]]:
+) -> tuple[Ints, Mask]:
     """Each patient's row in a table of designs by places. The first design is the whole genome.
 
     A panel that was sequenced limits the copy calls too, unless they go beyond it, as those from segments do.
     """
     design, covers = np.zeros(len(patients), dtype=np.intp), [np.ones(len(genome.genes), dtype=bool)]
 
-    def add(members: NDArray[np.bool_], listed: NDArray[np.bool_]) -> None:
+    def add(members: Mask, listed: Mask) -> None:
         design[members] = len(covers)
         listed[place[members[group // 2]]] = True
         covers.append(listed)

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.copy_number.events import KINDS, Events, Floats
+from drivergraph.analytics.arrays import Floats, among
+from drivergraph.analytics.copy_number.events import KINDS, Events
 from drivergraph.analytics.copy_number.peaks import find_peaks
+from drivergraph.analytics.expression import mean_and_spread
 from drivergraph.analytics.gene_context import GeneContext
 from drivergraph.analytics.genome import PLACE_COLUMNS, Genome
 from drivergraph.model.atlas import Atlas
@@ -113,14 +115,13 @@ def with_cohort(
 
 def _follows(events: Events, genome: Genome, expression: Expression) -> Floats:
     """By how many standard deviations the carriers' expression moves with the copies. Unknown is NaN."""
-    measured = genome.genes.intersection(expression.values.index)
+    measured = genome.genes[among(genome.genes, expression.values.index)]
     levels = expression.transformed("log2", measured)
     row = measured.get_indexer(genome.genes)[events.place]
     column = positions(events.table["patient"], levels.columns)[events.event]
     known = (row >= 0) & (column >= 0)
-    row, values = row[known], levels.to_numpy()
-    spread = levels.std(axis="columns").clip(lower=1e-9).to_numpy()
-    deviation = (values[row, column[known]] - levels.mean(axis="columns").to_numpy()[row]) / spread[row]
+    row, (mean, spread) = row[known], mean_and_spread(levels)
+    deviation = (levels.to_numpy()[row, column[known]] - mean[row]) / np.maximum(spread, 1e-9)[row]
     kind = events.table["kind"].to_numpy()[events.event][known]
     cells = pd.Series(deviation * (1 - 2 * kind)).groupby(kind * len(genome.genes) + events.place[known])
     usual = cells.mean().median()

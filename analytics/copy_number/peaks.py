@@ -6,9 +6,11 @@ that a peak explains count for little towards the next one, so its shoulders are
 
 import numpy as np
 import pandas as pd
-from scipy.special import logsumexp, softmax
+from scipy.sparse import csr_array
+from scipy.special import softmax
 
-from drivergraph.analytics.copy_number.events import KINDS, Events, Floats
+from drivergraph.analytics.arrays import Floats, Ints, log_total
+from drivergraph.analytics.copy_number.events import KINDS, Events
 from drivergraph.analytics.genome import Genome
 
 RATES = np.geomspace(0.002, 0.7, 12)
@@ -40,14 +42,12 @@ def find_peaks(events: Events, genome: Genome, expected: Floats) -> tuple[pd.Dat
         start, stop = genome.bounds[number : number + 2]
         first, last = rows["first"].to_numpy() - start, rows["last"].to_numpy() - start
         lift, exposure = rows["lift"].to_numpy(), events.exposure[kind, start:stop]
-        prior = log_prior[kind, start:stop]
+        prior, weight = log_prior[kind, start:stop], rows["weight"].to_numpy()[:, None]
+        edges = _edges(first, last, stop - start)
         for _ in range(MOST_PER_CHROMOSOME):
-            steps = np.zeros((stop - start + 1, len(RATES)))
-            gain = rows["weight"].to_numpy()[:, None] * np.log1p(lift[:, None] * RATES)
-            np.add.at(steps, first, gain)
-            np.add.at(steps, last + 1, -gain)
-            by_rate = steps.cumsum(axis=0)[:-1] - exposure[:, None] * RATES
-            log_factor = np.where(exposure > 0, logsumexp(by_rate, axis=1) - np.log(len(RATES)), -np.inf)
+            gain = weight * np.log1p(lift[:, None] * RATES)
+            by_rate = (edges @ gain).cumsum(axis=0)[:-1] - exposure[:, None] * RATES
+            log_factor = np.where(exposure > 0, log_total(by_rate) - np.log(len(RATES)), -np.inf)
             summit = int(np.argmax((log_factor + prior).round(6)))
             over = (first <= summit) & (summit <= last)
             if log_factor[summit] + prior[summit] < np.log(LEAST_ODDS) or over.sum() < 2:
@@ -60,6 +60,13 @@ def find_peaks(events: Events, genome: Genome, expected: Floats) -> tuple[pd.Dat
             lift = lift / (1 + size * lift * over)
             peaks.append((kind, start + summit, start + top.start, start + top.stop - 1, log_factor[summit]))
     return pd.DataFrame(peaks, columns=list(PEAK_COLUMNS)).astype(PEAK_COLUMNS), rate
+
+
+def _edges(first: Ints, last: Ints, genes: int) -> csr_array:
+    """Places by events: 1 where an event starts and -1 after its end, so that running sums give what covers a gene."""
+    event = np.arange(len(first))
+    cells = np.concatenate([first, last + 1]), np.tile(event, 2)
+    return csr_array((np.repeat([1.0, -1.0], len(event)), cells), shape=(genes + 1, len(event)))
 
 
 def _around(log_factor: Floats, summit: int, drop: float) -> slice:

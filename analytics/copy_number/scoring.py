@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from drivergraph.analytics.copy_number.events import KINDS, Events, Floats, Ints
+from drivergraph.analytics.arrays import Floats, Ints
+from drivergraph.analytics.copy_number.events import KINDS, Events
 from drivergraph.analytics.copy_number.model import PEAK_REACH, CopyModel
 from drivergraph.analytics.gene_context import GeneContext
 from drivergraph.model.network import positions
@@ -40,8 +41,9 @@ def score_events(
         PROBABILITY * probability[event] ** 3 + OWN_PROBABILITY * odds / (1 + all_odds[event])
     )
     parts["from_second_hit"] = SECOND_HIT * _second_hits(events, genes, mutated)
-    order = np.lexsort([-np.sum(list(parts.values()), axis=0).round(6), event])
-    behind = np.arange(len(order)) - np.searchsorted(event, event)
+    # By event, and then by falling score to six decimals. One whole number sorts far quicker than two keys.
+    order = np.argsort(event * 2**32 - np.rint(sum(parts.values()) * 1e6).astype(np.int64), kind="stable")
+    behind = np.arange(len(order)) - np.searchsorted(event, table.index)[event]
     target, listed = order[behind == 0], order[(behind > 0) & (behind <= OTHERS_LISTED)]
     parts = {name: values[target] for name, values in parts.items()}
     parts["from_focality"] -= LENGTH * np.log(table["size"].to_numpy())

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Mask, among
 from drivergraph.analytics.genome import Genome
+from drivergraph.analytics.ranks import pairs_among
 from drivergraph.model.network import positions
 from drivergraph.model.profiles import Profiles
 
@@ -43,10 +45,9 @@ def fusion_ends(profiles: Profiles, genome: Genome) -> pd.DataFrame:
     )
 
 
-def _amplified(ends: pd.DataFrame, changes: pd.DataFrame) -> NDArray[np.bool_]:
-    changes = changes[changes["gene"].isin(ends["gene"].unique()) & (changes["call"] == "amplification")]
-    keys = ["patient", "gene"]
-    own = pd.Series(pd.MultiIndex.from_frame(ends[keys]).isin(pd.MultiIndex.from_frame(changes[keys])))
+def _amplified(ends: pd.DataFrame, changes: pd.DataFrame) -> Mask:
+    changes = changes[among(changes["gene"], ends["gene"]) & (changes["call"] == "amplification")]
+    own = pd.Series(pairs_among(ends, changes))
     return np.asarray(
         own.groupby([ends[column] for column in ("patient", *PAIR)]).transform("any"), dtype=bool
     )

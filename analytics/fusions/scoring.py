@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import among
 from drivergraph.analytics.fusions.events import BURDENS, FIVE, PAIR, THREE, UNKNOWN, may_drive
 from drivergraph.analytics.fusions.model import FusionModel
 from drivergraph.analytics.fusions.selection import FRAME_ODDS, judged
@@ -50,7 +51,7 @@ def score_fusions(
         + gene["constraint"]
         + PROMISCUOUS * ends["by_gene"]
         + AT_THREE * (ends["usual_end"] == THREE)
-        + CODING * ends["gene"].isin(may_drive(genome))
+        + CODING * among(ends["gene"], may_drive(genome))
     )
     # Of a fusion and its reciprocal, the usual one is named.
     ends = ends.assign(leads=leads.round(9), usual=ends["end"] == ends["usual_end"])

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import expit, logsumexp
 
+from drivergraph.analytics.arrays import Floats, Mask, among
 from drivergraph.analytics.fusions.events import (
     BURDENS,
     FIVE,
@@ -22,8 +22,6 @@ from drivergraph.analytics.fusions.events import (
     relative_places,
 )
 from drivergraph.analytics.genome import Genome
-
-Floats = NDArray[np.float64]
 
 # How fusions divide among BURDENS. Those of near genes include read-through, which needs no unstable genome.
 # Most drivers are of cancers with quiet genomes, and some are not.
@@ -134,7 +132,7 @@ def _posterior(
     return _Posterior(expit(log_factor[row] + np.log(prior)), selected[row])
 
 
-def _selected(ends: pd.DataFrame, posterior: _Posterior, diluted: NDArray[np.bool_] | bool = False) -> Floats:
+def _selected(ends: pd.DataFrame, posterior: _Posterior, diluted: Mask | bool = False) -> Floats:
     """A gene's evidence comes from its distant partners, and is `diluted` for a near one."""
     share = posterior.selected[np.arange(len(ends)), ends["burden"]]
     odds = ends["frame"].map(FRAME_ODDS).fillna(1).to_numpy(np.float64) * np.where(diluted, NEAR_ODDS, 1)
@@ -196,7 +194,7 @@ class _Background:
         expected = usual * (SIZE_PARTNERS + _of(opposite, genes, 0)) / (SIZE_PARTNERS * by_size + usual)
         fold = 1 + ONCOGENE_FOLD * _of(self._oncogene, genes, 0)
         fold += PAIRED_FOLD * _of(self._paired[end], genes, 0)
-        placed = genes.isin(self._size.index).to_numpy() | self._size.empty
+        placed = among(genes, self._size.index) | self._size.empty
         prior = DRIVER_GENES[end] / self._genes * np.where(placed, fold, 1e-9)
         return _posterior(partners, expected[:, None] * PASSENGERS, prior, self._fusions)
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.integrated.events import FRAMESHIFT, MISSENSE, Coverage, Floats
+from drivergraph.analytics.arrays import Floats, Mask, grouped
+from drivergraph.analytics.integrated.events import FRAMESHIFT, MISSENSE, Coverage
 from drivergraph.model.errors import examples
+from drivergraph.model.network import positions
 
 # A tumour is unstable if it has this many frameshifts, and they are this share of its calls.
 UNSTABLE_CALLS, UNSTABLE_SHARE = 10, 0.1
@@ -21,7 +23,8 @@ DIM_FRACTION = 0.2
 MANY_ALLELES, EXCESS_FOLD, ALLELES_TO_TELL = 10, 8, 100
 # One or two hits are all that a driver needs. A shower has this many in one gene, where its tumour explains this many.
 SHOWER_CALLS, SHOWER_EXPECTED = 3, 0.02
-_ON_THE_OTHER_STRAND = {"AC": "TG", "AG": "TC", "AT": "TA", "GA": "CT", "GC": "CG", "GT": "CA"}
+# Backwards, these are their complements.
+_BASES = pd.Index(list("ACGT"))
 # Inherited variants sit at allele fractions of a half or one; somatic ones are diluted by normal cells.
 HETEROZYGOUS, HOMOZYGOUS = (0.4, 0.6), 0.9
 GERMLINE_CALLS, GERMLINE_SHARE = 30, 0.75
@@ -41,9 +44,18 @@ def slippage(calls: pd.DataFrame) -> pd.Series:
     return slipped.groupby(["row", "site"])["row"].transform("size").reindex(calls.index, fill_value=1)
 
 
+def _may_recur(calls: pd.DataFrame, column: str) -> Mask:
+    """Which calls have a value in this column that another call in their gene has. Few do, and only they need study."""
+    known = calls[column].notna().to_numpy()
+    key = calls["row"].to_numpy() * 2**34 + calls[column].to_numpy(np.int64, na_value=0)
+    return np.asarray(known & pd.Index(key).duplicated(keep=False))
+
+
 def travelling_together(calls: pd.DataFrame, patients: int) -> pd.Series:
     """Per call, the carriers of its allele if most of them have too many common alleles; else 1."""
-    placed = calls[(calls["channel"] != FRAMESHIFT) & calls["site"].notna()]
+    placed = calls[["tumour", "row", "site", "position", "alt", "weight", "vaf"]][
+        (calls["channel"] != FRAMESHIFT) & _may_recur(calls, "site")
+    ]
     allele = placed.groupby(["row", "site", "position", "alt"], dropna=False, sort=False).ngroup()
     weighted = placed["weight"].groupby(allele).transform("sum")
     common = placed[weighted >= max(COMMON_COUNT, COMMON_SHARE * patients)]
@@ -58,8 +70,11 @@ def travelling_together(calls: pd.DataFrame, patients: int) -> pd.Series:
 
 def faint(calls: pd.DataFrame) -> pd.Series:
     """Per call, the carriers of its allele if it is faint in nearly all of them, as a sequencing error is; else 1."""
-    measured = calls[calls["vaf"].notna() & calls["position"].notna()]
-    highest = measured.groupby("tumour")["vaf"].transform("max")
+    measured = calls[["tumour", "row", "position", "alt", "vaf"]][
+        calls["vaf"].notna() & calls["position"].notna()
+    ]
+    recur = _may_recur(measured, "position")
+    measured, highest = measured[recur], measured.groupby("tumour")["vaf"].transform("max")[recur]
     allele = measured.groupby(["row", "position", "alt"], dropna=False, sort=False).ngroup()
     low = (measured["vaf"] < np.minimum(FAINT_FRACTION, highest / 3)).groupby(allele)
     dim = (measured["vaf"] < np.minimum(DIM_FRACTION, highest / 2)).groupby(allele)
@@ -68,31 +83,33 @@ def faint(calls: pd.DataFrame) -> pd.Series:
     return carriers[suspect].reindex(calls.index, fill_value=1)
 
 
-def polymerase_errors(calls: pd.DataFrame, opportunity: Floats) -> pd.Series:
+def polymerase_errors(calls: pd.DataFrame, opportunity: Floats) -> Mask:
     """Which calls have a base change that floods some genes, as errors do in those sequenced again by PCR.
 
     `opportunity` is each gene's length times the patients sequenced for it.
     """
-    change = (calls["ref"] + calls["alt"]).where(
-        calls["ref"].isin(list("ACGT")) & calls["alt"].isin(list("ACGT"))
-    )
-    change = change.replace(_ON_THE_OTHER_STRAND)
-    alleles = calls[["row", "position"]].assign(change=change).dropna().drop_duplicates()
-    count = np.bincount(alleles["row"], minlength=len(opportunity))
-    expected = len(alleles) * opportunity / opportunity.sum()
-    flooded = alleles["change"][((count >= MANY_ALLELES) & (count > EXCESS_FOLD * expected))[alleles["row"]]]
-    shares = flooded.value_counts(normalize=True)
-    usual = alleles["change"].value_counts(normalize=True)[shares.index]
-    return change.isin(
-        shares.index[(shares > np.maximum(0.5, 2 * usual)) & (len(flooded) >= ALLELES_TO_TELL)]
-    )
+    ref, alt = (positions(calls[column], _BASES) for column in ("ref", "alt"))
+    # A change counts with the same one read on the other strand.
+    change = np.where((ref < 0) | (alt < 0), -1, np.minimum(4 * ref + alt, 4 * (3 - ref) + 3 - alt))
+    known = (change >= 0) & calls["position"].notna().to_numpy()
+    place = calls["position"].to_numpy(np.int64, na_value=0) * len(opportunity) + calls["row"].to_numpy()
+    places, changes = np.divmod(pd.unique((16 * place + change)[known]), 16)
+    row = places % len(opportunity)
+    count = np.bincount(row, minlength=len(opportunity))
+    expected = len(row) * opportunity / opportunity.sum()
+    flooded = changes[((count >= MANY_ALLELES) & (count > EXCESS_FOLD * expected))[row]]
+    if len(flooded) < ALLELES_TO_TELL:
+        return np.zeros(len(calls), dtype=bool)
+    share, usual = (np.bincount(some, minlength=16) / len(some) for some in (flooded, changes))
+    return np.isin(change, np.flatnonzero(share > np.maximum(0.5, 2 * usual)))
 
 
 def showered(calls: pd.DataFrame, length: Floats, coverage: Coverage) -> pd.Series:
     """Which calls fell on one gene of one tumour in a shower, as in the somatic hypermutation of lymphomas."""
     tumour, row = calls["tumour"].to_numpy(), calls["row"].to_numpy()
     mild = calls["channel"] <= MISSENSE
-    hits = mild.groupby(tumour * len(length) + row).transform("sum")
+    _, pair = grouped(tumour * len(length) + row)
+    hits = np.bincount(pair, mild)[pair]
     per_base = np.bincount(tumour, minlength=len(coverage.design)) / (
         coverage.share_of_exome(length) * length.sum()
     )

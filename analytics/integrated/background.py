@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, gammaln
 
-from drivergraph.analytics.integrated.events import CHANNELS, FRAMESHIFT, MISSENSE, SILENT, Floats
+from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.integrated.events import CHANNELS, FRAMESHIFT, MISSENSE, SILENT
 from drivergraph.model.reference import MUTABILITY_COVARIATES, RATE_COVARIATES
 
 TYPICAL_CODONS = 450
@@ -20,9 +21,12 @@ SILENT_PER_MISSENSE = 0.37
 
 
 def coding_lengths(calls: pd.DataFrame, given: pd.Series) -> Floats:
-    """Bases per gene of `given`'s index. A missing length is estimated from the mutated residues."""
-    seen = calls.groupby("gene")["residue"].agg(["max", "nunique"]).reindex(given.index)
-    last, distinct = seen.astype("float64").fillna(0).to_numpy().T
+    """Bases per row of `given`. A missing length is estimated from the mutated residues."""
+    placed = calls["residue"].notna().to_numpy()
+    row, residue = calls["row"].to_numpy()[placed], calls["residue"].to_numpy(np.int64, na_value=0)[placed]
+    last = np.zeros(len(given))
+    np.maximum.at(last, row, residue.astype(np.float64))
+    distinct = np.bincount(pd.unique(residue * len(given) + row) % len(given), minlength=len(given))
     estimate = 3 * (last + (last + TYPICAL_CODONS) / (distinct + 1))
     return np.asarray(np.where(given.isna(), estimate, np.maximum(given, 3 * last)))
 
@@ -36,8 +40,10 @@ def rate_predictors(covariates: pd.DataFrame, length: Floats, level: pd.Series) 
 
 
 def standardised(table: pd.DataFrame) -> Floats:
-    table = table.loc[:, table.std() > 1e-9]
-    return np.asarray(((table - table.mean()) / table.std()).fillna(0).clip(-4, 4).to_numpy())
+    spread = table.std()
+    table = table.loc[:, spread > 1e-9]
+    scores = (table.to_numpy(np.float64) - table.mean().to_numpy()) / spread[spread > 1e-9].to_numpy()
+    return np.asarray(np.nan_to_num(scores).clip(-4, 4))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,12 +108,12 @@ def fit_background(
     )
     expected = rate * exposure
     anchor = SILENT if counts[:, SILENT].sum() > 0.1 * counts[:, MISSENSE].sum() else MISSENSE
-    shared = _dispersion(counts[:, anchor], expected[:, anchor], np.zeros(len(rate)))
+    shared = _dispersion(counts[:, anchor], expected[:, anchor])
     factor, error = Background(rate, shared, np.zeros(0)).factor(counts[:, SILENT], expected[:, SILENT])
     own = np.zeros(len(CHANNELS))
     for channel in range(MISSENSE, FRAMESHIFT):
         own[channel] = _dispersion(counts[:, channel], expected[:, channel] * factor, error)
-    own[FRAMESHIFT] = max(shared, _dispersion(counts[:, FRAMESHIFT], expected[:, FRAMESHIFT], 0 * error))
+    own[FRAMESHIFT] = max(shared, _dispersion(counts[:, FRAMESHIFT], expected[:, FRAMESHIFT]))
     return Background(
         rate, shared, own, _outlier_fold(counts[:, SILENT], SILENT_PER_MISSENSE * expected[:, MISSENSE])
     )
@@ -121,17 +127,23 @@ def _outlier_fold(silent: Floats, expected: Floats) -> float:
 
 
 def log_negative_binomial(count: Floats, mean: Floats, dispersion: Floats | float) -> Floats:
-    """The log probability, for variance mean + dispersion * mean^2. Counts may be fractions."""
+    """The log probability, for variance mean + dispersion * mean^2. There is one count per row, maybe a fraction."""
     shape, odds = 1 / dispersion, np.maximum(mean, 1e-12) * dispersion
-    ways = gammaln(count + shape) - gammaln(shape) - gammaln(count + 1)
-    return np.asarray(ways + count * np.log(odds) - (count + shape) * np.log1p(odds))
+    log_probability = count * np.log(odds) - (count + shape) * np.log1p(odds)
+    # The gamma function takes most of the time, and cancels in the many rows whose count is zero.
+    rows = np.flatnonzero(count != 0)
+    count, shape = count[rows], shape[rows] if isinstance(shape, np.ndarray) else shape
+    log_probability[rows] += gammaln(count + shape) - gammaln(shape) - gammaln(count + 1)
+    return np.asarray(log_probability)
 
 
 def _regress(count: Floats, offset: Floats, predictors: Floats, passenger: Floats) -> Floats:
     """Ridge Poisson regression. Counts far above the fit are capped, so that drivers do not raise it."""
     if (count * passenger).sum() < 1e-6:
         return np.zeros(len(count))
-    design = np.column_stack([np.ones(len(count)), predictors])
+    every_gene, sequenced = np.column_stack([np.ones(len(count)), predictors]), offset > 0
+    design = np.asfortranarray(every_gene[sequenced])
+    count, offset, passenger = count[sequenced], offset[sequenced], passenger[sequenced]
     penalty = np.diag([0.0, *[RIDGE] * predictors.shape[1]])
     slopes = np.zeros(design.shape[1])
     slopes[0] = np.log((count * passenger).sum() / (offset * passenger).sum())
@@ -146,18 +158,18 @@ def _regress(count: Floats, offset: Floats, predictors: Floats, passenger: Float
         slopes += step
         if np.abs(step).max() < 1e-4:
             break
-    return np.asarray(np.exp(np.einsum("gi,i->g", design, slopes)))
+    return np.asarray(np.exp(np.einsum("gi,i->g", every_gene, slopes)))
 
 
-def _dispersion(count: Floats, mean: Floats, known: Floats) -> float:
-    """The dispersion to add to `known`, by maximum likelihood with room for a few outlying drivers."""
+def _dispersion(count: Floats, mean: Floats, known: Floats | None = None) -> float:
+    """The dispersion to add to any that is `known`, by maximum likelihood with room for a few outlying drivers."""
     from scipy.optimize import minimize_scalar
 
-    count, known, mean = count[mean > 0], known[mean > 0], mean[mean > 0]
+    count, mean, spread = count[mean > 0], mean[mean > 0], 0.0 if known is None else known[mean > 0]
     outlier = np.log(OUTLIERS) + log_negative_binomial(count, 2 + OUTLIER_FOLD * mean, 2.0)
 
     def misfit(log_dispersion: float) -> float:
-        usual = log_negative_binomial(count, mean, known + np.exp(log_dispersion))
+        usual = log_negative_binomial(count, mean, spread + np.exp(log_dispersion))
         # A weak prior decides where there are too few calls to tell.
         return float((log_dispersion - np.log(0.2)) ** 2 / 2 - np.logaddexp(usual, outlier).sum())
 

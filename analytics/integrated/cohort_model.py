@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import Floats, Ints, sums
 from drivergraph.analytics.integrated import artefacts, events, lone_alleles, recurrence
 from drivergraph.analytics.integrated.background import Background, fit_background
-from drivergraph.analytics.integrated.events import MISSENSE, NONSENSE, SILENT, Floats
+from drivergraph.analytics.integrated.events import FRAMESHIFT, MISSENSE, NONSENSE, SILENT
 from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.integrated.selection import DEFAULT_PRIOR, Prior, doubt, driver_chance
 from drivergraph.analytics.integrated.skipping import skipped_exons, with_skipped_exons
 from drivergraph.analytics.integrated.verdict import Counts, Verdict
-from drivergraph.model.profiles import Profiles
 
 # Drivers inflate burdens and rates, most of all on a panel. A later round leaves out those already found.
 ROUNDS, ROUNDS_ON_PANELS = 2, 5
@@ -46,12 +46,8 @@ class Fit:
     log_factor: Floats
 
 
-def screened(
-    calls: pd.DataFrame, profiles: Profiles, length: pd.Series
-) -> tuple[pd.DataFrame, events.Coverage]:
-    """Place the calls among the genes of `length`'s index, and mark the artefacts."""
-    bases = length.to_numpy()
-    calls, coverage = events.located(calls, profiles, length.index)
+def screened(calls: pd.DataFrame, coverage: events.Coverage, bases: Floats) -> pd.DataFrame:
+    """The `located` calls with the artefacts marked. `bases` are the genes' lengths."""
     calls = calls.assign(sharing=artefacts.slippage(calls))
     burden, _ = events.burdens(calls, coverage, bases, np.ones(len(bases)))
     together = artefacts.travelling_together(events.weighed(calls, burden), len(burden))
@@ -62,7 +58,7 @@ def screened(
     )
     errors = artefacts.polymerase_errors(calls, bases * sequenced)
     neutral = errors | artefacts.showered(calls, bases, coverage)
-    return with_skipped_exons(calls.assign(error_prone=errors, neutral=neutral)), coverage
+    return with_skipped_exons(calls.assign(error_prone=errors, neutral=neutral))
 
 
 def fit_cohort(
@@ -76,10 +72,15 @@ def fit_cohort(
     """Fit to `screened` calls. A `start`, an earlier fit's chances, saves the first round."""
     bases, codons = length.to_numpy(), length.to_numpy() / 3
     # Errors and showers tell how readily a gene gets calls, as silent ones do, and no more.
-    counted = calls.assign(channel=calls["channel"].mask(calls["neutral"], SILENT))
-    counted["first"] = ~counted.duplicated(["tumour", "row", "channel"])
-    counted["placed"] = (counted["channel"] == MISSENSE) & counted["site"].notna()
-    counted["placed"] &= ~counted.duplicated(["tumour", "row", "channel", "site"])
+    counted = calls.assign(channel=calls["channel"].mask(calls["neutral"], SILENT), spot=_spots(calls))
+    allele = lone_alleles.repeated_alleles(counted)
+    counted = counted[["tumour", "row", "channel", "site", "spot", "sharing"]].assign(
+        first=events.first_of(counted, "channel"),
+        placed=(counted["channel"] == MISSENSE)
+        & (counted["spot"] >= 0)
+        & events.first_of(counted, "channel", "spot"),
+        indel=(counted["channel"] == FRAMESHIFT) | (counted["consequence"] == "inframe"),
+    )
     sequenced = coverage.covers[np.unique(coverage.design)].any(axis=0)
     chance, prior = np.zeros(len(bases)) if start is None else start, DEFAULT_PRIOR
     for _ in range(start is not None, ROUNDS_ON_PANELS if coverage.design.any() else ROUNDS):
@@ -93,14 +94,18 @@ def fit_cohort(
         sites["elsewhere"], at_hotspots = recurrence.elsewhere(sites, codons, shape)
         hotspot = recurrence.gene_log_factor(sites, codons, shape)
         verdict = Verdict(counts, fitted, prior, hotspot, at_hotspots)
-        lone = _log_artefact_factors(counted, counts, fitted, prior, codons, shape, verdict.log_factor)
+        repeated = lone_alleles.with_allele_weights(counted, allele)
+        commonest = lone_alleles.commonest(repeated)
+        lone = _log_artefact_factors(
+            counted, commonest, counts, fitted, prior, codons, shape, verdict.log_factor
+        )
         rivals = np.column_stack([verdict.log_outlier_factor(), verdict.log_outlier_factor(MILD_FOLD), lone])
-        least = np.array([0, 0, *lone_alleles.least_artefact_shares(counted, sequenced.sum()), 0])
+        least = np.array([0, 0, *lone_alleles.least_artefact_shares(repeated, sequenced.sum()), 0])
         discount = doubt(verdict.log_factor, rivals, least)
         if expectation:
             trust = expectation.trust
             hotspot = np.logaddexp(np.log1p(-trust) + hotspot, np.log(trust) + expectation.at_known_sites)
-            verdict = Verdict(counts, fitted, prior, hotspot, at_hotspots, expectation.kinds)
+            verdict.join(hotspot, expectation.kinds)
         log_factor = verdict.log_factor - discount
         chance = driver_chance(log_factor, expectation.chance if expectation else None)
         prior = verdict.learned_prior(chance)
@@ -131,13 +136,27 @@ def _count(calls: pd.DataFrame, coverage: events.Coverage, burden: Floats) -> Co
     )
 
 
+def _spots(calls: pd.DataFrame) -> Ints:
+    """A number for each gene's site, in their order. It is -1 where the site is missing."""
+    site, sites = pd.factorize(calls["site"], sort=True)
+    _, spot = np.unique(calls["row"].to_numpy() * (len(sites) + 1) + site + 1, return_inverse=True)
+    return np.where(site >= 0, spot, -1)
+
+
 def _sites(calls: pd.DataFrame) -> pd.DataFrame:
-    by_site = calls.loc[calls["placed"], ["row", "site", "weight"]].groupby(["row", "site"], as_index=False)
-    return by_site["weight"].agg(carriers="size", weight="sum")
+    placed = np.flatnonzero(calls["placed"])
+    spot = calls["spot"].to_numpy()[placed]
+    carriers = np.bincount(spot)
+    a_call, met = np.zeros(len(carriers), dtype=np.intp), carriers > 0
+    a_call[spot] = placed
+    weight = sums(spot, calls["weight"].to_numpy()[placed], len(carriers))
+    sites = calls[["row", "site"]].iloc[a_call[met]].reset_index(drop=True)
+    return sites.assign(carriers=carriers[met], weight=weight[met])
 
 
 def _log_artefact_factors(
     calls: pd.DataFrame,
+    commonest: pd.DataFrame,
     counts: Counts,
     fitted: Background,
     prior: Prior,
@@ -145,19 +164,16 @@ def _log_artefact_factors(
     shape: float,
     log_factor: Floats,
 ) -> Floats:
-    """For the rival accounts in which a gene's commonest allele is an artefact.
+    """For the rival accounts in which a gene's `commonest` allele is an artefact.
 
     It is a substitution, an indel, or a substitution in a gene that is very mutable too.
     """
-    commonest = lone_alleles.commonest(calls)
     alleles = commonest.drop_duplicates("row").sort_values("row")
     rows, factors = alleles["row"].to_numpy(), np.full((len(codons), 3), -np.inf)
     if not len(rows):
         return factors
-    rest = calls[calls["row"].isin(rows)].drop(commonest.index)
-    rest = rest.assign(
-        row=np.searchsorted(rows, rest["row"]), first=~rest.duplicated(["tumour", "row", "channel"])
-    )
+    rest = calls[np.isin(calls["row"], rows) & ~calls.index.isin(commonest.index)]
+    rest = rest.assign(row=np.searchsorted(rows, rest["row"]), first=events.first_of(rest, "channel"))
     weighted = events.tally(rest, "row", len(rows), rest["weight"] * rest["first"])
     without = Verdict(
         replace(counts.of_genes(rows), weighted_counts=weighted),

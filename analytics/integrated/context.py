@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from drivergraph.model.profiles import Profiles
@@ -21,20 +22,28 @@ def expression_level(profiles: Profiles) -> pd.Series:
     Normals count because a suppressor may be silenced in the very tumours that it drives.
     """
     matrices = [_thinned(one.values) for one in (profiles.expression, profiles.normal) if one is not None]
-    levels = [percentile(values.median(axis="columns")) for values in matrices if not _is_centred(values)]
+    levels = [percentile(_medians(values)) for values in matrices if not _is_centred(values)]
     return pd.concat(levels, axis="columns").max(axis="columns") if levels else pd.Series(dtype="float64")
 
 
 def _thinned(values: pd.DataFrame) -> pd.DataFrame:
     step = math.ceil(len(values.columns) / SAMPLES_FOR_A_MEDIAN)
-    return values[values.columns.sort_values()[::step]]
+    return values[values.columns.sort_values()[::step]] if step > 1 else values
+
+
+def _medians(values: pd.DataFrame) -> pd.Series:
+    """Of each row. Sorting takes a tenth of the time of pandas' own, and puts missing values last."""
+    ordered = np.array(values, order="C")
+    ordered.sort(axis=1)
+    known, rows = np.count_nonzero(~np.isnan(ordered), axis=1), np.arange(len(ordered))
+    return pd.Series((ordered[rows, (known - 1) // 2] + ordered[rows, known // 2]) / 2, values.index)
 
 
 def _is_centred(values: pd.DataFrame) -> bool:
     """Z-scores put every gene near 0, and so say nothing of which genes are expressed."""
-    if (values < 0).to_numpy().mean() < 0.2:
+    if np.mean(values.to_numpy() < 0) < 0.2:
         return False
-    return bool(values.median(axis="columns").std() < values.std(axis="columns").median())
+    return bool(_medians(values).std() < values.std(axis="columns").median())
 
 
 def percentile(values: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats, Ints, Mask, beside_equal
 from drivergraph.model.network import positions
 from drivergraph.model.profiles import Profiles
-
-Floats = NDArray[np.float64]
 
 # Each channel has a background of its own, since tumours and genes differ in them separately.
 CHANNELS = ("silent", "missense", "nonsense", "frameshift")
@@ -23,28 +21,48 @@ CHANNEL_OF = {
 # A tumour's own mix of channels is trusted as much as the cohort's once it has this many calls.
 MIX_PRIOR_CALLS = 20
 BURDEN_PRIOR_CALLS = 2
+_READ = ["patient", "gene", "consequence", "protein_change", "residue", "position", "ref", "alt", "vaf"]
+_ORDER = ["channel", "site", "position", "consequence", "protein_change", "vaf"]
 
 
 def coding_calls(mutations: pd.DataFrame) -> pd.DataFrame:
-    """The calls that fall in a channel, with `channel` and `site`, in an order that ignores the input's.
+    """The calls that fall in a channel, with `channel` and `site`, by patient and gene whatever the input's order.
 
     A site is the residue or, failing that, minus the genomic position; with neither it is missing.
     """
-    calls = mutations.assign(
-        channel=mutations["consequence"].map(CHANNEL_OF),
-        site=mutations["residue"].fillna(-mutations["position"]).astype("float64"),
-    )
-    calls = calls[calls["channel"].notna()].astype({"channel": "int64"})
-    order = ["patient", "gene", "channel", "site", "position", "consequence", "protein_change", "vaf"]
-    return calls.sort_values(order, ignore_index=True)
+    channel = np.array([*CHANNEL_OF.values(), -1])[positions(mutations["consequence"], pd.Index(CHANNEL_OF))]
+    site = mutations["residue"].fillna(-mutations["position"]).astype("float64")
+    calls = mutations[_READ].assign(channel=channel, site=site)
+    (patient, _), (gene, genes) = (pd.factorize(calls[name], sort=True) for name in ("patient", "gene"))
+    pair, coding = patient * len(genes) + gene, np.flatnonzero(channel >= 0)
+    order = coding[np.argsort(pair[coding], kind="stable")]
+    # Only the few calls that share a patient and a gene need the slow sort by their other columns.
+    tied = beside_equal(pair[order])
+    rows = order[tied]
+    within = calls[_ORDER].iloc[rows].set_axis(rows).assign(pair=pair[rows])
+    order[tied] = within.sort_values(["pair", *_ORDER], kind="stable").index
+    return calls.iloc[order].reset_index(drop=True)
+
+
+def first_of(calls: pd.DataFrame, *columns: str) -> Mask:
+    """Which `located` calls are the first of their tumour and gene with their values in these columns."""
+    several = share_a_gene(calls)
+    first = ~several
+    first[several] = ~calls[["tumour", "row", *columns]][several].duplicated()
+    return first
+
+
+def share_a_gene(calls: pd.DataFrame) -> Mask:
+    """Which `located` calls have another in the same gene of the same tumour. They stand next to each other."""
+    return beside_equal(calls["tumour"].to_numpy() * 2**32 + calls["row"].to_numpy())
 
 
 @dataclass(frozen=True, eq=False)
 class Coverage:
     """`covers[design[p], g]` says whether gene g was sequenced in patient p. Design 0 is the exome."""
 
-    design: NDArray[np.intp]
-    covers: NDArray[np.bool_]
+    design: Ints
+    covers: Mask
 
     def over_patients(self, values: Floats) -> Floats:
         """Per gene, the sum of the rows of `values` (patients by channels) of those sequenced for it."""
@@ -72,8 +90,8 @@ def located(calls: pd.DataFrame, profiles: Profiles, genes: pd.Index) -> tuple[p
 
 def tally(calls: pd.DataFrame, by: str, rows: int, weight: pd.Series | None = None) -> Floats:
     """Sums of `weight` (default: counts), with a row per value of the column `by` and a column per channel."""
-    cells = np.bincount(calls[by] * len(CHANNELS) + calls["channel"], weight, rows * len(CHANNELS))
-    return cells.reshape(rows, len(CHANNELS)).astype(np.float64)
+    cell = calls[by].to_numpy() * len(CHANNELS) + calls["channel"].to_numpy()
+    return np.bincount(cell, weight, rows * len(CHANNELS)).reshape(rows, len(CHANNELS)).astype(np.float64)
 
 
 def burdens(

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from drivergraph.analytics.integrated import background, context, events
+from drivergraph.analytics.integrated import background, context, events, topology
 from drivergraph.analytics.integrated.cohort_model import Fit, fit_cohort, screened
 from drivergraph.analytics.integrated.fitted import CohortModel
+from drivergraph.analytics.threads import meanwhile
 from drivergraph.model.design import Design
 from drivergraph.model.errors import InputError
 from drivergraph.model.inputs import Inputs
@@ -46,6 +46,11 @@ class Evidence:
     testable: bool
 
 
+def calls_of_people(inputs: Inputs) -> pd.DataFrame:
+    """The coding calls that count as evidence."""
+    return inputs.stage("coding calls", (), lambda: events.coding_calls(inputs.design.people.mutations))
+
+
 def gather(inputs: Inputs) -> Evidence:
     return inputs.stage("integrated evidence", (), lambda: _gather(inputs))
 
@@ -53,29 +58,29 @@ def gather(inputs: Inputs) -> Evidence:
 def _gather(inputs: Inputs) -> Evidence:
     if inputs.profiles.nonsilent.empty:
         raise InputError("The cohort has no non-silent mutation, so integrated has no gene to rank.")
-    design = inputs.design
-    calls = events.coding_calls(design.people.mutations)
     covariates = pd.DataFrame() if inputs.covariates is None else inputs.covariates.table
     given = pd.Series(dtype="float64") if inputs.covariates is None else inputs.covariates.length.dropna()
     mutations = inputs.profiles.mutations
-    called = pd.Index(mutations.loc[mutations["consequence"].isin(events.CHANNEL_OF), "gene"].unique())
-    genes = called.union(given.index.astype("str"))
-    genes = (inputs.network.genes.union(genes) if inputs.network else genes).sort_values().rename("gene")
+    called = mutations["gene"][mutations["consequence"].isin(events.CHANNEL_OF)]
+    genes = with_network_genes(inputs.network, called, given.index.to_series())
+    network = meanwhile(lambda: topology.placed(inputs.network, genes.copy()))
+    design, given = inputs.design, given.reindex(genes)
+    calls, coverage = events.located(calls_of_people(inputs), design.people, genes)
     level = context.expression_level(design.people).reindex(genes)
-    length = pd.Series(background.coding_lengths(calls, given.reindex(genes)), index=genes)
-    predictors = background.rate_predictors(covariates.reindex(genes), length.to_numpy(), level)
-    calls, coverage = screened(calls, design.people, length)
-    fit = fit_cohort(calls, coverage, length, predictors)
+    bases = background.coding_lengths(calls, given)
+    predictors = background.rate_predictors(covariates.reindex(genes), bases, level)
+    fit = fit_cohort(screened(calls, coverage, bases), coverage, pd.Series(bases, genes), predictors)
 
     support = expit(fit.model.genes["log_factor"].to_numpy() - SUPPORT_MIDPOINT)
-    adjacency, place = in_network(inputs.network, genes, support)
+    adjacency, place = network.result()
     table = fit.model.genes.assign(
         support=support,
         **place,
+        **topology.among_neighbours(adjacency, support),
         constraint=context.constraint(covariates).reindex(genes),
         expression_level=level,
     )
-    measured = calls["gene"].isin(given.index) | calls["residue"].notna()
+    measured = given.notna().to_numpy()[calls["row"]] | calls["residue"].notna()
     testable = measured.mean() > 0.5 or (calls["channel"] == events.SILENT).mean() > 0.1
     if not testable:
         # Any gene may be a long one, so allowing for mutable genes would leave nothing to rank by.
@@ -85,24 +90,12 @@ def _gather(inputs: Inputs) -> Evidence:
     )
 
 
-def in_network(
-    network: Network | None, genes: pd.Index, support: events.Floats
-) -> tuple[csr_array, pd.DataFrame]:
-    columns = ["degree", "effective_size", "neighbour_support", "expected_support"]
-    if network is None:
-        return csr_array((len(genes), len(genes))), pd.DataFrame(0.0, genes, columns).assign(
-            degree=0, effective_size=np.nan
-        )
-    # Only a network needs the compiler.
-    from drivergraph.analytics.integrated import topology
-
-    adjacency = network.adjacency(genes)
-    values = (
-        np.diff(adjacency.indptr),
-        topology.effective_size(adjacency),
-        *topology.among_neighbours(adjacency, support),
-    )
-    return adjacency, pd.DataFrame(dict(zip(columns, values, strict=True)), genes)
+def with_network_genes(network: Network | None, *named: pd.Series) -> pd.Index:
+    """Every gene that is named or in the network, sorted."""
+    everywhere = [*named, *([network.genes.to_series()] if network else [])]
+    return pd.Index(
+        pd.concat([each.astype("str") for each in everywhere]).unique(), name="gene"
+    ).sort_values()
 
 
 def gene_features(inputs: Inputs) -> pd.DataFrame:

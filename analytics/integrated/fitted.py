@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.atlas.variant_prior import VariantPrior
 from drivergraph.analytics.copy_number.model import CopyModel
 from drivergraph.analytics.fusions.model import FusionModel
-from drivergraph.analytics.integrated.events import CHANNELS, Floats
+from drivergraph.analytics.integrated.events import CHANNELS
 
 _ATLAS = "atlas_"
 

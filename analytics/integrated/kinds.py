@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import among
 from drivergraph.analytics.atlas.rearrangements import Rearrangements, genome_of
 from drivergraph.analytics.copy_number.model import CopyModel, before_cohort, with_cohort
 from drivergraph.analytics.copy_number.scoring import named_peaks, score_events
@@ -80,18 +81,16 @@ def with_other_kinds(
     if design.repeats:
         others = pd.concat([others, _of_repeats(inputs, found, model, ranking.calls, weights)])
     calls = _joined(ranking.calls, others, weights)
-    people = calls[~calls["patient"].isin(design.repeats)].groupby("gene")
+    people = calls[["gene", "confident"]][~calls["patient"].isin(design.repeats)].groupby("gene")
     genes = genes.assign(
         carriers=genes["gene"].map(people.size()).fillna(0).astype("int64"),
         confident_carriers=genes["gene"].map(people["confident"].sum()).fillna(0).astype("int64"),
     )
     confident = int(calls.loc[calls["confident"], "patient"].nunique())
-    assayed = design.profiles.sequenced.union(design.profiles.with_copy_number).union(
-        design.profiles.with_fusions
-    )
+    assayed = design.profiles.assayed.union(calls["patient"].unique())
     summary = {"patients_with_confident_driver": confident, "listed_genes": int(genes["listed"].sum())}
     notes = [
-        f"{confident:,} of {len(assayed.union(calls['patient'].unique())):,} assayed patients have a confident driver.",
+        f"{confident:,} of {len(assayed):,} assayed patients have a confident driver.",
         *_notes(design.profiles, found, others, weights),
         *(note for note in ranking.notes if not note.endswith("have a confident driver.")),
     ]
@@ -191,11 +190,11 @@ def _ranked_genes(mutated: pd.DataFrame, others: pd.DataFrame, weights: Weights)
     parts = [part for part in parts_of(others) if part != "from_variant"]
     by_kind = others.groupby(["gene", "alteration"])
     rows = by_kind[parts].mean().assign(listed=by_kind["listed"].sum() >= LISTED_CARRIERS).reset_index()
-    rows = rows[rows["listed"] | ~rows["gene"].isin(mutated["gene"])].assign(score=total)
+    rows = rows[rows["listed"] | ~among(rows["gene"], mutated["gene"])].assign(score=total)
     mutated = _nullable(mutated.drop(columns="rank", errors="ignore")).assign(alteration="mutation")
     rows = pd.concat([mutated, rows], ignore_index=True)
     genes = _one_row_each(rows, ["gene"])
-    genes["listed"] = genes["gene"].isin(rows.loc[rows["listed"].astype(bool), "gene"])
+    genes["listed"] = among(genes["gene"], rows["gene"][rows["listed"].astype(bool)])
     for kind, column in _CARRIERS.items():
         if len(theirs := others.loc[others["alteration"] == kind, "gene"]):
             genes[column] = theirs.value_counts().reindex(genes["gene"], fill_value=0).to_numpy(np.int64)

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from drivergraph.analytics.integrated.events import Floats
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.integrated.scoring import parts_of, total
 from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.model.errors import InputError

@@ -7,7 +7,8 @@ commonest allele counts only as far as such an artefact is the less likely cause
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.integrated.events import FRAMESHIFT, SILENT, Floats
+from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.integrated.events import SILENT
 
 # At least this share of genes has an artefact that is an indel. No silent calls can measure it.
 INDEL_ARTEFACT_SHARE = 0.02
@@ -17,32 +18,40 @@ EVIDENT_COUNT, NONSILENT_PER_SILENT = 3.5, 3.0
 USUAL_SHARE, USUAL_COUNT = 0.01, 3.0
 
 
-def commonest(calls: pd.DataFrame) -> pd.DataFrame:
-    """Per gene's `row`, the calls of its heaviest non-silent allele, if several patients carry that."""
-    repeated = _repeated(calls[calls["channel"] != SILENT])
-    heaviest = repeated.sort_values(["row", "allele_weight", "allele"]).groupby("row")["allele"].last()
+def repeated_alleles(calls: pd.DataFrame) -> pd.Series:
+    """For each call of an allele that several have, that allele's number. `calls` have their `spot`."""
+    spot = calls["spot"].to_numpy()
+    columns = ["spot", "channel", "protein_change", "position", "alt"]
+    calls = calls[[*columns, "row"]][(spot >= 0) & (np.bincount(spot + 1)[spot + 1] > 1)]
+    # Selection shows in different changes of one residue. Without a protein change, the bases tell them apart.
+    change = calls["protein_change"].fillna(calls["position"].astype("str") + calls["alt"])
+    allele = calls.groupby(["row", "channel", "spot", change], dropna=False).ngroup()
+    return allele[allele.duplicated(keep=False)]
+
+
+def with_allele_weights(calls: pd.DataFrame, allele: pd.Series) -> pd.DataFrame:
+    """The calls of the `repeated_alleles`, with `allele` and its weighted count."""
+    repeated = calls.loc[allele.index].assign(allele=allele)
+    return repeated.assign(allele_weight=repeated.groupby("allele")["weight"].transform("sum"))
+
+
+def commonest(repeated: pd.DataFrame) -> pd.DataFrame:
+    """Per gene's `row`, the calls of its heaviest non-silent allele among the `repeated`."""
+    repeated = repeated[repeated["channel"] != SILENT]
+    heaviest = repeated.sort_values(["allele_weight", "allele"]).groupby("row")["allele"].last()
     return repeated[repeated["allele"].isin(heaviest)]
 
 
-def least_artefact_shares(calls: pd.DataFrame, genes: int) -> Floats:
+def least_artefact_shares(repeated: pd.DataFrame, genes: int) -> Floats:
     """Of genes, with an artefact that is a substitution, as the silent calls show; and with one that is an indel."""
-    repeated = _repeated(calls[calls["channel"] == SILENT])
-    evident = repeated.loc[repeated["allele_weight"] >= EVIDENT_COUNT, "allele"].nunique()
-    return np.array([NONSILENT_PER_SILENT * evident / genes, INDEL_ARTEFACT_SHARE])
+    evident = repeated["allele"][
+        (repeated["channel"] == SILENT) & (repeated["allele_weight"] >= EVIDENT_COUNT)
+    ]
+    return np.array([NONSILENT_PER_SILENT * evident.nunique() / genes, INDEL_ARTEFACT_SHARE])
 
 
 def log_artefact_chances(alleles: pd.DataFrame, patients: float) -> Floats:
     """For each allele, the log chance that an artefact is as common: as a substitution, and as an indel."""
-    indel = ((alleles["channel"] == FRAMESHIFT) | (alleles["consequence"] == "inframe")).to_numpy()
+    indel = alleles["indel"].to_numpy()
     size = alleles["allele_weight"].to_numpy() / max(USUAL_SHARE * patients, USUAL_COUNT)
     return np.where(np.column_stack([~indel, indel]), -np.maximum(size - 1, 0)[:, None], -np.inf)
-
-
-def _repeated(calls: pd.DataFrame) -> pd.DataFrame:
-    # Selection shows in different changes of one residue. Without a protein change, the bases tell them apart.
-    calls = calls[calls["site"].notna() & calls.duplicated(["row", "site"], keep=False)]
-    change = calls["protein_change"].fillna(calls["position"].astype("str") + calls["alt"])
-    keys = [calls["row"], calls["channel"], calls["site"], change]
-    by_allele = calls["weight"].groupby(keys, dropna=False)
-    calls = calls.assign(allele=by_allele.ngroup(), allele_weight=by_allele.transform("sum"))
-    return calls[by_allele.transform("size") > 1]

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import among
 from drivergraph.analytics.atlas.builtin import built_in, chosen_atlas
 from drivergraph.analytics.atlas.lengths import with_lengths
 from drivergraph.analytics.integrated import kinds, with_atlas
-from drivergraph.analytics.integrated.evidence import Evidence, gather
+from drivergraph.analytics.integrated.evidence import Evidence, calls_of_people, gather
 from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.integrated.newcomers import as_newcomers
 from drivergraph.analytics.integrated.notes import describe
@@ -24,7 +26,8 @@ from drivergraph.analytics.integrated.scoring import (
 from drivergraph.analytics.integrated.unmutated import rank_unmutated
 from drivergraph.analytics.method import Method
 from drivergraph.analytics.ranks import rank_genes
-from drivergraph.model.atlas import Atlas
+from drivergraph.analytics.threads import meanwhile
+from drivergraph.model.atlas import BUILT_IN, Atlas
 from drivergraph.model.inputs import Inputs
 from drivergraph.model.ranking import Ranking
 
@@ -51,7 +54,9 @@ def _rank(inputs: Inputs, settings: Weights, seed: int) -> Ranking:
     model = replace(model, genes=genes)
     calls = score_calls(coding, model, settings)
 
-    by_gene = calls[calls["patient"].isin(evidence.design.people.sequenced)].groupby("gene")
+    by_gene = calls[["gene", "confident"]][among(calls["patient"], evidence.design.people.sequenced)].groupby(
+        "gene"
+    )
     listed = genes.loc[
         genes["observed"] > 0, [*genes.columns.intersection([*GENE_EVIDENCE, *CONTEXT]), *parts_of(genes)]
     ]
@@ -76,6 +81,13 @@ def _rank(inputs: Inputs, settings: Weights, seed: int) -> Ranking:
     return kinds.with_other_kinds(of_mutations, model, inputs, atlas, settings)
 
 
+def _preload(settings: Weights) -> None:
+    if settings.atlas == BUILT_IN:
+        built_in()
+    # Scoring against a fitted model never needs it, so it is not imported at the top.
+    import_module("scipy.optimize")
+
+
 def _with_gene_lengths(inputs: Inputs) -> Inputs | None:
     """Lengths are no evidence, so an atlas lends them even to a run that uses none. None if it has none to add."""
     if inputs.covariates is not None and inputs.covariates.length.notna().any():
@@ -90,12 +102,12 @@ def _fit(
     inputs: Inputs, atlas_name: str
 ) -> tuple[Evidence, CohortModel, pd.DataFrame, Atlas | None, list[str]]:
     """All that no weight changes: the evidence, the model, every patient's coding calls, and the atlas used."""
-    evidence, atlas, notes = gather(inputs), chosen_atlas(atlas_name, inputs.atlas), list[str]()
-    model, calls = evidence.model, evidence.fit.calls
-    if atlas:
-        atlas, notes = with_atlas.applicable(atlas, kinds.in_people(inputs, atlas).beside(calls))
-    if atlas:
-        model, calls = with_atlas.informed(evidence, atlas)
+    borrowing = meanwhile(partial(_borrow, inputs, atlas_name, calls_of_people(inputs)))
+    evidence = gather(inputs)
+    borrowed, notes = borrowing.result()
+    model, calls = (
+        with_atlas.informed(evidence, borrowed) if borrowed else (evidence.model, evidence.fit.calls)
+    )
     genes = model.genes.assign(own_q_value=evidence.model.genes["q_value"])
     if not evidence.testable:
         genes[["q_value", "own_q_value", "missense_chance", "truncating_chance"]] = np.nan
@@ -104,9 +116,18 @@ def _fit(
         evidence,
         model,
         _with_repeats(calls.assign(counted=~calls["neutral"]), evidence, model),
-        atlas,
+        borrowed.atlas if borrowed else None,
         notes,
     )
+
+
+def _borrow(
+    inputs: Inputs, atlas_name: str, calls: pd.DataFrame
+) -> tuple[with_atlas.Borrowed | None, list[str]]:
+    if (atlas := chosen_atlas(atlas_name, inputs.atlas)) is None:
+        return None, []
+    usable, notes = with_atlas.applicable(atlas, kinds.in_people(inputs, atlas).beside(calls))
+    return with_atlas.Borrowed.of(usable, calls) if usable else None, notes
 
 
 def _with_repeats(calls: pd.DataFrame, evidence: Evidence, model: CohortModel) -> pd.DataFrame:
@@ -150,4 +171,5 @@ INTEGRATED = Method(
     parameters=Weights,
     function=_rank,
     revision=2,
+    preload=_preload,
 )

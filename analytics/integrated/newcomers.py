@@ -69,7 +69,7 @@ def as_newcomers(profiles: Profiles, model: CohortModel) -> pd.DataFrame:
     genes = model.genes
     calls, coverage = events.located(events.coding_calls(profiles.mutations), profiles, genes.index)
     calls = calls if model.skipped_exons is None else at_skipped_exons(calls, model.skipped_exons)
-    calls = with_variants(calls, model.variants) if model.variants else calls
+    calls = with_variants(calls, model.variants.at(calls)) if model.variants else calls
     sharing = calls[["gene", "channel", "site"]].merge(model.artefacts, how="left")["sharing"].fillna(1)
     stable_frameshift = (calls["channel"] == events.FRAMESHIFT) & ~artefacts.may_have_slipped(calls)
     calls["sharing"] = sharing.mask(stable_frameshift, 1)

@@ -5,14 +5,11 @@ Calls here are non-silent and have their burdens. `row` is each one's row of the
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from drivergraph.analytics.atlas.variant_prior import VariantPrior
-from drivergraph.analytics.integrated.events import CHANNELS, MISSENSE, Floats
+from drivergraph.analytics.arrays import Floats, Ints
+from drivergraph.analytics.integrated.events import CHANNELS, MISSENSE, share_a_gene
 from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.integrated.recurrence import hotspot_chance
-
-Rows = NDArray[np.intp]
 
 # The atlas's rate of a gene's drivers counts for this many calls, against the cohort's own.
 ATLAS_CALLS = 0.5
@@ -20,9 +17,8 @@ _BY_KIND = ["missense", "truncating", "truncating"]
 _IF_UNKNOWN = {"fold": 0.0, "relative": 1.0, "tumours": 0, "cancers": 0}
 
 
-def with_variants(calls: pd.DataFrame, variants: VariantPrior) -> pd.DataFrame:
-    """Add what the atlas knows of each call's variant. A splice call that skips an exon counts as missense."""
-    found = variants.at(calls[(calls["channel"] == MISSENSE) | (calls["consequence"] == "splice")])
+def with_variants(calls: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
+    """Add what `VariantPrior.at` found of the calls. A splice call that skips an exon counts as missense."""
     columns = {
         name: found[name].reindex(calls.index, fill_value=value) for name, value in _IF_UNKNOWN.items()
     }
@@ -46,7 +42,7 @@ def at_same_site(calls: pd.DataFrame, sites: pd.DataFrame) -> pd.DataFrame:
     return found.where((calls["channel"] == MISSENSE) & (found["carriers"] > 0), 0).clip(lower=0)
 
 
-def driver_probability(calls: pd.DataFrame, model: CohortModel, row: Rows, site: pd.DataFrame) -> Floats:
+def driver_probability(calls: pd.DataFrame, model: CohortModel, row: Ints, site: pd.DataFrame) -> Floats:
     """Where the gene drives this cancer, the cohort's own excess decides. Where it does not, the atlas's few do."""
     genes, here = model.genes, (site["weight"] + calls["weight"]).to_numpy()
     hot, shared = np.zeros(len(calls)), site["carriers"].to_numpy() > 0
@@ -70,24 +66,24 @@ def driver_probability(calls: pd.DataFrame, model: CohortModel, row: Rows, site:
     return np.asarray(chance * np.maximum(if_driver, borrowed) + (1 - chance) * borrowed)
 
 
-def of_any_call(probability: Floats, calls: pd.DataFrame, genes: pd.DataFrame, row: Rows) -> Floats:
+def of_any_call(probability: Floats, calls: pd.DataFrame, genes: pd.DataFrame, row: Ints) -> Floats:
     """Per call, the chance that at least one of its gene's calls in its tumour drives.
 
     More calls cannot lift that above the chance that the gene is selected at all.
     """
-    several = calls.duplicated(["patient", "gene"], keep=False).to_numpy()
+    several = share_a_gene(calls)
     selected = of_channel(calls, genes, row, "{}_chance", by_kind=True)
     selected = (
         np.maximum(selected, genes["cancer_gene"].to_numpy()[row]) if "cancer_gene" in genes else selected
     )
-    table = calls[["patient", "gene"]].assign(none=1 - probability, most=np.maximum(selected, probability))
-    by_gene = table[several].groupby(["patient", "gene"])
+    table = calls[["tumour", "row"]].assign(none=1 - probability, most=np.maximum(selected, probability))
+    by_gene = table[several].groupby(["tumour", "row"])
     combined = probability.copy()
     combined[several] = np.minimum(1 - by_gene["none"].transform("prod"), by_gene["most"].transform("max"))
     return combined
 
 
-def by_atlas_alone(calls: pd.DataFrame, genes: pd.DataFrame, row: Rows, scale: Floats | float = 1) -> Floats:
+def by_atlas_alone(calls: pd.DataFrame, genes: pd.DataFrame, row: Ints, scale: Floats | float = 1) -> Floats:
     """The probability if the gene's drivers were `scale` times as common here as in like cancers of the atlas."""
     missense = (calls["channel"] == MISSENSE).to_numpy()
     truncating = of_channel(calls, genes, row, "{}_rate") / np.maximum(
@@ -104,7 +100,7 @@ def by_atlas_alone(calls: pd.DataFrame, genes: pd.DataFrame, row: Rows, scale: F
 
 
 def of_channel(
-    calls: pd.DataFrame, genes: pd.DataFrame, row: Rows, column: str, *, by_kind: bool = False
+    calls: pd.DataFrame, genes: pd.DataFrame, row: Ints, column: str, *, by_kind: bool = False
 ) -> Floats:
     """Each call's value in the gene's column for its channel or, `by_kind`, for missense or truncating."""
     values = genes[
@@ -113,6 +109,6 @@ def of_channel(
     return np.asarray(values[row, calls["channel"].to_numpy() - MISSENSE])
 
 
-def _share(excess: Floats, calls: pd.DataFrame, genes: pd.DataFrame, row: Rows) -> Floats:
+def _share(excess: Floats, calls: pd.DataFrame, genes: pd.DataFrame, row: Ints) -> Floats:
     by_chance = of_channel(calls, genes, row, "{}_rate") * calls["burden"].to_numpy()
     return np.asarray(excess / np.maximum(excess + by_chance, 1e-12))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaln
 
-from drivergraph.analytics.integrated.events import Floats
+from drivergraph.analytics.arrays import Floats
 
 # Residues differ in mutability, as CpG sites do: a gamma factor of this shape, or a smaller one.
 SITE_SHAPE = 0.2

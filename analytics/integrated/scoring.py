@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from drivergraph.analytics.integrated.events import SILENT, Floats
+from drivergraph.analytics.arrays import Floats, Mask
+from drivergraph.analytics.integrated.events import SILENT, share_a_gene
 from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.integrated.probability import (
     at_same_site,
@@ -135,11 +136,14 @@ def score_calls(calls: pd.DataFrame, model: CohortModel, weights: Weights) -> pd
             from_variant=weights.variant * sure - (1 - sure) * in_cohort,
         )
     table["score"] = total(table)
-    table = _most_telling(table, own)
+    table = _most_telling(table, own, share_a_gene(calls))
     return rank_calls(table.assign(confident=table["probability"] >= weights.confident))
 
 
-def _most_telling(table: pd.DataFrame, probability: Floats) -> pd.DataFrame:
-    severity = positions(table["consequence"], pd.Index(CONSEQUENCES))
-    order = np.lexsort([severity, -table["score"], -np.nan_to_num(probability).round(9)])
-    return table.iloc[order].drop_duplicates(["patient", "gene"])
+def _most_telling(table: pd.DataFrame, probability: Floats, several: Mask) -> pd.DataFrame:
+    """Of the calls that are `several` in a patient's gene, keep one."""
+    rivals, kept = table[["patient", "gene", "consequence", "score"]][several], ~several
+    severity = positions(rivals["consequence"], pd.Index(CONSEQUENCES))
+    order = np.lexsort([severity, -rivals["score"], -np.nan_to_num(probability[several]).round(9)])
+    kept[rivals.iloc[order].drop_duplicates(["patient", "gene"]).index] = True
+    return table[kept]

@@ -6,10 +6,10 @@ A passenger's rate grows with the tumour's burden. A driver adds a rate that doe
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit, logsumexp, softmax
+from scipy.special import expit, log_expit, logit
 
+from drivergraph.analytics.arrays import Floats, class_sizes, log_total, shares_of
 from drivergraph.analytics.integrated.background import log_negative_binomial
-from drivergraph.analytics.integrated.events import Floats
 
 # The sizes that a driver's excess may have, in events per patient, and the spread around each.
 EXCESS = 0.005 * 2.0 ** np.arange(8)
@@ -44,10 +44,9 @@ class Prior:
 def _refitted(prior: Floats, posteriors: Floats) -> Floats:
     """By expectation-maximisation. A gene seldom shows its class plainly, so the shares take steps to settle."""
     posteriors = posteriors[posteriors.sum(axis=1) > 1e-3]
-    drivers, likelihood, tally = posteriors.sum(axis=1, keepdims=True), posteriors / prior, prior
+    drivers, likelihood, tally = posteriors.sum(axis=1), np.asfortranarray(posteriors / prior), prior
     for _ in range(10):
-        joint = likelihood * tally
-        tally = PRIOR_DRIVERS * prior + (drivers * joint / joint.sum(axis=1, keepdims=True)).sum(axis=0)
+        tally = PRIOR_DRIVERS * prior + class_sizes(likelihood, tally, drivers)
     return np.asarray(tally / tally.sum())
 
 
@@ -69,11 +68,12 @@ def weigh_excess(
     observed: Floats, expected: Floats, dispersion: Floats, patients: Floats, prior: Floats
 ) -> Excess:
     """Compare weighted counts with a negative binomial background, and with that plus each EXCESS."""
-    added = np.maximum(patients, 1e-6)[:, None] * EXCESS
+    # Stored column by column, since numpy is slow along rows as short as these.
+    added = np.outer(EXCESS, np.maximum(patients, 1e-6)).T
     mean = expected[:, None] + added
     spread = ((dispersion * expected**2)[:, None] + EXCESS_DISPERSION * added**2) / mean**2
     with_excess = np.log(prior) + log_negative_binomial(observed[:, None], mean, spread)
-    marginal = logsumexp(with_excess, axis=1)
+    marginal = log_total(with_excess)
     posterior = np.exp(with_excess - marginal[:, None])
     # Within a step of the grid, the excess moves toward what was seen by its share of the variance.
     moved = 1 + EXCESS_DISPERSION * added * (observed[:, None] - mean) / (mean + spread * mean**2)
@@ -87,13 +87,13 @@ def doubt(log_factor: Floats, rivals: Floats, least_shares: Floats) -> Floats:
     `rivals` has the log Bayes factors of such accounts, as columns. Their shares of all genes are fitted beside
     that of drivers. Each is granted a gene, so that it wins where it explains the calls as well.
     """
-    factors = softmax(np.column_stack([np.zeros(len(log_factor)), log_factor, rivals]), axis=1)
+    factors = shares_of(np.column_stack([np.zeros(len(log_factor)), log_factor, rivals]))
     granted = np.array([0, 0, *[RIVAL_GENES] * len(least_shares)])
     shares = np.array([1, *[0.001] * (len(granted) - 1)])
     for _ in range(40):
-        genes = shares * np.einsum("gc,g->c", factors, 1 / np.einsum("gc,c->g", factors, shares))
+        genes = class_sizes(factors, shares)
         shares = np.maximum((genes + granted) / (len(factors) + granted.sum()), [1e-9, 1e-9, *least_shares])
-    return np.asarray(np.logaddexp(0, logsumexp(rivals + np.log(shares[2:]), axis=1)))
+    return np.asarray(np.logaddexp(0, log_total(rivals + np.log(shares[2:]))))
 
 
 def driver_chance(log_factor: Floats, prior: Floats | None = None) -> Floats:
@@ -105,14 +105,14 @@ def driver_chance(log_factor: Floats, prior: Floats | None = None) -> Floats:
     from scipy.optimize import minimize_scalar
 
     offset = 0.0 if prior is None else logit(prior)
+    with_factor = offset + log_factor
 
     def misfit(shift: float) -> float:
-        log_odds = offset + shift
         unlikely = 0.0 if prior is None else shift**2 / (2 * PRIOR_SHIFT_SD**2)
-        return unlikely + float((np.logaddexp(0, log_odds) - np.logaddexp(0, log_odds + log_factor)).sum())
+        return unlikely + float((log_expit(-with_factor - shift) - log_expit(-offset - shift)).sum())
 
     bounds = (-np.log(len(log_factor) + 1), 0.0 if prior is None else MOST_PRIOR_SHIFT)
-    return np.asarray(expit(log_factor + offset + minimize_scalar(misfit, bounds=bounds).x))
+    return np.asarray(expit(with_factor + minimize_scalar(misfit, bounds=bounds).x))
 
 
 def q_values(chance: Floats) -> Floats:

@@ -15,7 +15,7 @@ def with_skipped_exons(calls: pd.DataFrame) -> pd.DataFrame:
 
     The site is minus their first position.
     """
-    truncating = calls[calls["channel"] >= NONSENSE]
+    truncating = calls[["patient", "gene", "consequence", "position", "alt"]][calls["channel"] >= NONSENSE]
     splice = truncating[(truncating["consequence"] == "splice") & truncating["position"].notna()]
     splice = splice.astype({"position": "float64"}).sort_values(["gene", "position"])
     exon = (~(splice.groupby("gene")["position"].diff() <= EXON_BASES)).cumsum()

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.analytics.atlas.builtin import chosen_atlas
-from drivergraph.analytics.integrated import context, kinds
+from drivergraph.analytics.integrated import context, kinds, topology
 from drivergraph.analytics.integrated.events import CHANNELS
-from drivergraph.analytics.integrated.evidence import in_network
+from drivergraph.analytics.integrated.evidence import with_network_genes
 from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.integrated.scoring import Weights, gene_parts
 from drivergraph.analytics.integrated.with_atlas import applicable, atlas_alone
@@ -42,9 +42,9 @@ def rank_unmutated(inputs: Inputs, weights: Weights) -> Ranking:
 
 def _context_only(inputs: Inputs) -> CohortModel:
     covariates = inputs.covariates.table if inputs.covariates else pd.DataFrame()
-    genes = pd.Index(inputs.profiles.alterations["gene"].unique())
-    genes = (inputs.network.genes.union(genes) if inputs.network else genes).sort_values().rename("gene")
-    _, table = in_network(inputs.network, genes, np.zeros(len(genes)))
+    genes = with_network_genes(inputs.network, inputs.profiles.alterations["gene"])
+    adjacency, place = topology.placed(inputs.network, genes)
+    table = pd.DataFrame({**place, **topology.among_neighbours(adjacency, np.zeros(len(genes)))}, genes)
     table = table.assign(support=0.0, constraint=context.constraint(covariates), expression_level=np.nan)
     nowhere = pd.DataFrame({"gene": pd.Series(dtype="str")})
     return CohortModel(table, nowhere, nowhere, np.zeros(len(CHANNELS)), site_shape=np.nan)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import logsumexp
 
+from drivergraph.analytics.arrays import Floats, Ints, log_total
 from drivergraph.analytics.integrated.background import LEAST_DISPERSION, Background
-from drivergraph.analytics.integrated.events import FRAMESHIFT, MISSENSE, NONSENSE, SILENT, Floats
+from drivergraph.analytics.integrated.events import FRAMESHIFT, MISSENSE, NONSENSE, SILENT
 from drivergraph.analytics.integrated.selection import Excess, Prior, q_values, weigh_excess
 
 FOLLOWS_TRUNCATING = 0.6
@@ -26,26 +25,17 @@ class Counts:
     weighted_exposure: Floats
     effective_patients: Floats
 
-    def of_genes(self, rows: NDArray[np.intp]) -> "Counts":
+    def of_genes(self, rows: Ints) -> "Counts":
         return Counts(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
 class Verdict:
-    """`hotspot` is each gene's log Bayes factor for one, and `at_hotspots` its weighted count there.
-
-    `kinds` replaces the prior's own, gene by gene.
-    """
+    """`hotspot` is each gene's log Bayes factor for one, and `at_hotspots` its weighted count there."""
 
     def __init__(
-        self,
-        counts: Counts,
-        fitted: Background,
-        prior: Prior,
-        hotspot: Floats,
-        at_hotspots: Floats,
-        kinds: Floats | None = None,
+        self, counts: Counts, fitted: Background, prior: Prior, hotspot: Floats, at_hotspots: Floats
     ) -> None:
-        self._counts, self._fitted, self._prior, self._hotspot = counts, fitted, prior, hotspot
+        self._counts, self._fitted, self._prior = counts, fitted, prior
         self._silent = counts.calls[:, SILENT], fitted.rate[:, SILENT] * counts.exposure[:, SILENT]
         factor, self._error = fitted.factor(*self._silent)
         self._rate = fitted.rate_given(factor)
@@ -54,14 +44,18 @@ class Verdict:
         self._missense = self._weigh_missense(missense, prior.missense)
         self._scattered = np.maximum(missense - at_hotspots, 0)
 
-        alone = self._weigh_truncating(*self._factor_if_missense_is_neutral())
-        changed = self._missense.given - self._missense.without + hotspot
+        self._truncating_alone = self._weigh_truncating(*self._factor_if_missense_is_neutral())
+        self.join(hotspot, prior.kinds)
+
+    def join(self, hotspot: Floats, kinds: Floats) -> None:
+        """Set `log_factor`. The prior chances of the `kinds` of driver may differ from gene to gene."""
+        alone, changed = self._truncating_alone, self._missense.given - self._missense.without + hotspot
         by_kind = np.column_stack(
             [changed + self._truncating.without, alone.given, changed + self._truncating.given]
         )
-        by_kind += np.log(prior.kinds if kinds is None else kinds) - alone.without[:, None]
-        self.log_factor: Floats = logsumexp(by_kind, axis=1)
-        self._kinds = np.exp(by_kind - self.log_factor[:, None])
+        by_kind += np.log(kinds) - alone.without[:, None]
+        self.log_factor = log_total(by_kind)
+        self._hotspot, self._kinds = hotspot, np.exp(by_kind - self.log_factor[:, None])
 
     def log_outlier_factor(self, fold: float | None = None) -> Floats:
         """For the rival account, that a gene with few silent calls is just very mutable."""

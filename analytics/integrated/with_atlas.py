@@ -6,22 +6,25 @@ the cohort is seen, and `tissue_factor` how much of that is owed to cancers like
 `predicted_` and `found_` are the driver mutations that the atlas predicts of the cohort, and those that it has.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.atlas.gene_prior import GenePrior
+from drivergraph.analytics.atlas.lengths import knows_most
 from drivergraph.analytics.atlas.overlap import shared_patients
 from drivergraph.analytics.atlas.variant_prior import VariantPrior
 from drivergraph.analytics.integrated import probability
 from drivergraph.analytics.integrated.background import SILENT_PER_MISSENSE, standardised
 from drivergraph.analytics.integrated.cohort_model import Expectation, Fit, fit_cohort
-from drivergraph.analytics.integrated.events import MISSENSE, NONSENSE, SILENT, Floats
+from drivergraph.analytics.integrated.events import MISSENSE, NONSENSE, SILENT, first_of
 from drivergraph.analytics.integrated.evidence import Evidence
 from drivergraph.analytics.integrated.fitted import CohortModel
 from drivergraph.analytics.integrated.recurrence import SITE_SHAPE
 from drivergraph.analytics.integrated.selection import DEFAULT_PRIOR
+from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.model.atlas import Atlas
 from drivergraph.model.errors import examples
 from drivergraph.model.text import amount
@@ -36,7 +39,7 @@ _CONTEXT = ["constraint", "effective_size", "one_step", "two_steps"]
 def applicable(atlas: Atlas, calls: pd.DataFrame) -> tuple[Atlas | None, list[str]]:
     """The atlas without the sources that share patients with these coding calls, and notes that say so."""
     atlas = atlas.named_like(pd.Index(calls["gene"].unique()))
-    if len(calls) and calls["gene"].isin(atlas.genes).mean() < 0.5:
+    if len(calls) and not knows_most(atlas, calls["gene"]):
         return None, [
             f"The atlas '{atlas.name}' was not used: it knows few of the mutated genes, which are named like "
             f"{examples(calls['gene'].unique()[:3])}. It names genes by their HGNC symbols."
@@ -55,16 +58,30 @@ def applicable(atlas: Atlas, calls: pd.DataFrame) -> tuple[Atlas | None, list[st
     return atlas, notes
 
 
-def informed(evidence: Evidence, atlas: Atlas) -> tuple[CohortModel, pd.DataFrame]:
+@dataclass(frozen=True, eq=False)
+class Borrowed:
+    """What an `applicable` atlas says before a cohort is fitted. `at_calls` is `variants.at` its coding calls."""
+
+    atlas: Atlas
+    prior: GenePrior
+    variants: VariantPrior
+    at_calls: pd.DataFrame
+
+    @classmethod
+    def of(cls, atlas: Atlas, calls: pd.DataFrame) -> "Borrowed":
+        prior = GenePrior(atlas)
+        variants = VariantPrior.of(atlas, prior)
+        return cls(atlas, prior, variants, variants.at(calls))
+
+
+def informed(evidence: Evidence, borrowed: Borrowed) -> tuple[CohortModel, pd.DataFrame]:
     """Fit the cohort again, with the atlas as its prior. Also returns the calls with their burdens."""
-    own, prior = evidence.model.genes, GenePrior(atlas)
+    own, atlas, prior = evidence.model.genes, borrowed.atlas, borrowed.prior
     own_chance = pd.Series(evidence.fit.chance, own.index).reindex(atlas.genes, fill_value=0).to_numpy()
     table = _gene_columns(
         atlas, prior, prior.tissue_factor(own_chance, evidence.design.profiles.cancer), own.index
     )
-    variants = VariantPrior.of(atlas, prior)
-    calls = evidence.fit.calls
-    calls = probability.with_variants(calls, variants)
+    calls = probability.with_variants(evidence.fit.calls, borrowed.at_calls)
     rate = standardised(
         np.log(table[["atlas_missense_rate"]].div(own["codons"], axis="index").where(lambda rate: rate > 0))
     )
@@ -77,8 +94,6 @@ def informed(evidence: Evidence, atlas: Atlas) -> tuple[CohortModel, pd.DataFram
         start=evidence.fit.chance,
     )
     if evidence.adjacency.nnz:
-        from drivergraph.analytics.integrated.topology import known_nearby
-
         steps = known_nearby(evidence.adjacency, table["cancer_gene"].to_numpy(), np.ones(len(own)))
         table = table.assign(one_step=steps[0], two_steps=steps[1], effective_size=own["effective_size"])
     if own["constraint"].notna().any():
@@ -86,7 +101,7 @@ def informed(evidence: Evidence, atlas: Atlas) -> tuple[CohortModel, pd.DataFram
     # Counts and Bayes factors stay the cohort's own. Chances, rates and excesses rest on both.
     joint = fit.model.genes.filter(regex="_chance$|_rate$|_excess$|^passenger$|^q_value$")
     genes = own.assign(**joint, **table)
-    model = replace(fit.model, genes=genes, variants=variants)
+    model = replace(fit.model, genes=genes, variants=borrowed.variants)
     return replace(model, genes=genes.assign(**_found(model, fit))), fit.calls
 
 
@@ -173,9 +188,9 @@ def _expectation(
         trust * np.column_stack([only, np.maximum(1 - only.sum(axis=1), 0)])
         + (1 - trust) * DEFAULT_PRIOR.kinds
     )
-    missense = calls[(calls["channel"] == MISSENSE) & ~calls["neutral"]].drop_duplicates(
-        ["tumour", "row", "site"]
-    )
+    counted = (calls["channel"] == MISSENSE) & ~calls["neutral"]
+    missense = calls[["tumour", "row", "site", "weight", "relative"]][counted]
+    missense = missense[first_of(missense, "site")]
     # Were the gene a driver, this share of its calls would follow the atlas's residues, and the rest fall anywhere.
     share = (1 - own["expected"] / own["observed"].clip(lower=1)).clip(0.3, 0.9).to_numpy()[missense["row"]]
     gain = missense["weight"] * np.log(1 - share + share * missense["relative"])
@@ -188,7 +203,7 @@ def _expectation(
 
 
 def _found(model: CohortModel, fit: Fit) -> dict[str, Floats]:
-    genes, calls = model.genes, fit.calls[fit.calls["channel"] != SILENT]
+    genes, calls = model.genes, fit.calls.select_dtypes("number")[fit.calls["channel"] != SILENT]
     row = calls["row"].to_numpy()
     driving = calls["weight"].to_numpy() * probability.by_atlas_alone(calls, genes, row)
     columns = {}

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
 
-Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 
