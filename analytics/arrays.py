@@ -4,19 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-
-
-def among(names: pd.Series | pd.Index, others: pd.Series | pd.Index) -> Mask:
-    """`names.isin(others)`, which would make a Python object of each of thousands of `others`."""
-    names, others = (pa.array(each.astype("str").array) for each in (names, others))
-    return np.asarray(pc.is_in(names, others))
 
 
 def sums(group: Ints | pd.Series, values: NDArray[Any] | pd.Series, groups: int) -> Floats:

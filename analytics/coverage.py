@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from drivergraph.analytics.arrays import among
 from drivergraph.analytics.ranks import pairs_among
 from drivergraph.model.errors import examples
 from drivergraph.model.inputs import Inputs, Need
+from drivergraph.model.network import among
 from drivergraph.model.ranking import Ranking
 
 

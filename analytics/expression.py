@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.arrays import Floats, among
-from drivergraph.model.network import positions
+from drivergraph.analytics.arrays import Floats
+from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Expression
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from drivergraph.analytics.arrays import Floats, Ints, among
+from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.model.atlas import Atlas
+from drivergraph.model.network import among
 from drivergraph.model.positions import GenePositions
 
 PLACE_COLUMNS = ["chromosome", "strand", "span"]

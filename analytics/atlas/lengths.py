@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.arrays import among
 from drivergraph.model.atlas import Atlas
+from drivergraph.model.network import among
 from drivergraph.model.reference import Covariates
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from drivergraph.analytics.arrays import Floats, among
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.atlas.alignment import SPLICE, Landmarks, aligned, variants_of
 from drivergraph.analytics.atlas.gene_prior import (
     HOTSPOT_COUNTS,
@@ -20,6 +20,7 @@ from drivergraph.analytics.integrated.background import log_negative_binomial
 from drivergraph.analytics.integrated.events import MISSENSE
 from drivergraph.analytics.integrated.recurrence import HOTSPOTS_PER_DRIVER
 from drivergraph.model.atlas import Atlas
+from drivergraph.model.network import among
 
 # Genes less likely than this to be cancer genes have nothing to say of their residues.
 LEAST_CHANCE = 0.1

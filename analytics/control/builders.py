@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import Turns, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Positions
 from drivergraph.analytics.lpdriver.expressed import expressed_network, expression_matrix, require_same_scale
 from drivergraph.analytics.lpdriver.personal import PersonalNetworks, by_patient, require_samples
 from drivergraph.model.errors import InputError

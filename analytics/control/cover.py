@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.control.reductions import greedy_cover, lower_bound, reduce_cover, side
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats
+from drivergraph.analytics.lpdriver.correlation import Flags
 
 _NEGLIGIBLE = 1e-6
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 
 
 class Side(NamedTuple):

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra, maximum_bipartite_matching
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.control.cover import Cover, Effort, cheapest_cover
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.lpdriver.personal import PersonalNetworks
 from drivergraph.analytics.threads import in_threads
 from drivergraph.model.network import Network

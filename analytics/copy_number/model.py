@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.arrays import Floats, among
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.copy_number.events import KINDS, Events
 from drivergraph.analytics.copy_number.peaks import find_peaks
 from drivergraph.analytics.expression import mean_and_spread
 from drivergraph.analytics.gene_context import GeneContext
 from drivergraph.analytics.genome import PLACE_COLUMNS, Genome
 from drivergraph.model.atlas import Atlas
-from drivergraph.model.network import positions
+from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Expression
 
 # What the sources of the cancer's own type count for, as a share of all.

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from drivergraph.analytics.arrays import Mask, among
+from drivergraph.analytics.arrays import Mask
 from drivergraph.analytics.genome import Genome
 from drivergraph.analytics.ranks import pairs_among
-from drivergraph.model.network import positions
+from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Profiles
 
 FIVE, THREE, UNKNOWN = "5'", "3'", ""

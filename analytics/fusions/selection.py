@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logsumexp
 
-from drivergraph.analytics.arrays import Floats, Mask, among
+from drivergraph.analytics.arrays import Floats, Mask
 from drivergraph.analytics.fusions.events import (
     BURDENS,
     FIVE,
@@ -22,6 +22,7 @@ from drivergraph.analytics.fusions.events import (
     relative_places,
 )
 from drivergraph.analytics.genome import Genome
+from drivergraph.model.network import among
 
 # How fusions divide among BURDENS. Those of near genes include read-through, which needs no unstable genome.
 # Most drivers are of cancers with quiet genomes, and some are not.

@@ -6,6 +6,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.integrated import background, context, events, topology
 from drivergraph.analytics.integrated.cohort_model import Fit, fit_cohort, screened
 from drivergraph.analytics.integrated.fitted import CohortModel
@@ -41,7 +42,7 @@ class Evidence:
     fit: Fit
     design: Design
     coverage: events.Coverage
-    predictors: events.Floats
+    predictors: Floats
     adjacency: csr_array
     testable: bool
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.arrays import among
 from drivergraph.analytics.atlas.rearrangements import Rearrangements, genome_of
 from drivergraph.analytics.copy_number.model import CopyModel, before_cohort, with_cohort
 from drivergraph.analytics.copy_number.scoring import named_peaks, score_events
@@ -22,6 +21,7 @@ from drivergraph.analytics.ranks import rank_calls, rank_genes
 from drivergraph.model.atlas import Atlas
 from drivergraph.model.errors import examples
 from drivergraph.model.inputs import Inputs
+from drivergraph.model.network import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import Ranking
 

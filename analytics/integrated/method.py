@@ -7,7 +7,6 @@ from importlib import import_module
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.arrays import among
 from drivergraph.analytics.atlas.builtin import built_in, chosen_atlas
 from drivergraph.analytics.atlas.lengths import with_lengths
 from drivergraph.analytics.integrated import kinds, with_atlas
@@ -29,6 +28,7 @@ from drivergraph.analytics.ranks import rank_genes
 from drivergraph.analytics.threads import meanwhile
 from drivergraph.model.atlas import BUILT_IN, Atlas
 from drivergraph.model.inputs import Inputs
+from drivergraph.model.network import among
 from drivergraph.model.ranking import Ranking
 
 CONTEXT = [

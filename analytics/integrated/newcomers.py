@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.integrated import artefacts, events, kinds
 from drivergraph.analytics.integrated.context import percentile
 from drivergraph.analytics.integrated.fitted import CohortModel
@@ -87,7 +88,7 @@ def as_newcomers(profiles: Profiles, model: CohortModel) -> pd.DataFrame:
     return events.weighed(calls, burden).assign(counted=False, burden_assumed=partial[calls["tumour"]])
 
 
-def _burden_in_cancer_genes(calls: pd.DataFrame, model: CohortModel, tumours: int) -> events.Floats:
+def _burden_in_cancer_genes(calls: pd.DataFrame, model: CohortModel, tumours: int) -> Floats:
     """For a tumour whose calls crowd into cancer genes, as a panel's do, the least burden that explains them."""
     cancer_gene, rate = model.genes["cancer_gene"].to_numpy(), model.genes["missense_rate"].to_numpy()
     inside = np.bincount(calls["tumour"], cancer_gene[calls["row"]], tumours)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.lpdriver.correlation import Floats, Positions
+from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.lpdriver.correlation import Positions
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.network import Network
 from drivergraph.model.profiles import Expression, Transform

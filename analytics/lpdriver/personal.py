@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import betainccinv
 
-from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Flags, Floats, Positions
+from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Flags, Positions
 from drivergraph.analytics.lpdriver.expressed import distinct_pairs, expressed_network, expression_matrix
 from drivergraph.model.errors import InputError
 from drivergraph.model.network import Network, positions

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Positions
 from drivergraph.analytics.lpdriver.similarity import Labels
 
 # Scores are rounded, so that genes whose exact scores are equal tie and are not ordered by rounding error.

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats
+from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.lpdriver.correlation import Flags
 from drivergraph.analytics.lpdriver.personal import PersonalNetworks
 from drivergraph.analytics.lpdriver.propagation import propagate
 from drivergraph.analytics.lpdriver.similarity import Labels

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.bits import count_bits
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.lpdriver.simplex import simplex_minimum
 
 Labels = Flags | Floats  # patients by genes

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 
 _SLACK = 1e-11
 _PATIENCE = 3

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 
 LENDERS = 5
 DECAY = 0.5

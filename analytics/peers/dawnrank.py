@@ -5,8 +5,8 @@ import pandas as pd
 from pydantic import Field
 from scipy.sparse import csr_array, diags_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.consensus import penalised_condorcet
-from drivergraph.analytics.lpdriver.correlation import Floats
 from drivergraph.analytics.lpdriver.expressed import expression_matrix, require_same_scale
 from drivergraph.analytics.method import Method, required
 from drivergraph.analytics.peers.evidence import ExpressionSettings, Mutated, mutated_with_expression

@@ -9,8 +9,9 @@ import pandas as pd
 from pydantic import Field
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.lpdriver.expressed import expression_matrix
 from drivergraph.analytics.method import Parameters
 from drivergraph.model.errors import InputError, examples

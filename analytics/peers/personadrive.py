@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
 from drivergraph.analytics.consensus import condorcet
-from drivergraph.analytics.lpdriver.correlation import Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.method import Method, required
 from drivergraph.analytics.peers.evidence import (
     Deviations,
