@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from drivergraph.model.carriers import assayed_for, counted_alterations
 from drivergraph.model.change_words import in_words
+from drivergraph.model.network import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.reports.evidence_words import EVIDENCE_WORDS, is_part
 from drivergraph.reports.oncoplot import with_clinical
@@ -85,10 +88,10 @@ def explore(
     return Explored(_patients(ids, held, alterations, burden, clinical), tables)
 
 
-def _of_best_genes(rows: pd.DataFrame, order: pd.Index, most: int) -> pd.Series:
+def _of_best_genes(rows: pd.DataFrame, order: pd.Index, most: int) -> NDArray[np.bool_]:
     """Which rows are those of the first genes in `order`, taking whole genes up to `most` rows."""
     so_far = rows["gene"].value_counts().reindex(order, fill_value=0).cumsum()
-    return rows["gene"].isin(order[so_far <= most])
+    return among(rows["gene"], order[so_far <= most])
 
 
 def _is_true(table: pd.DataFrame, column: str) -> pd.Series:

@@ -1,10 +1,11 @@
 """Writing output files, each whole or not at all."""
 
-import csv
 import hashlib
+import re
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ from drivergraph.model.text import for_spreadsheet, for_terminal
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
+
+_NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 
 
 def file_type(path: str | Path, allowed: Collection[str]) -> str:
@@ -77,9 +80,9 @@ def write_tsv(table: "pd.DataFrame", path: str | Path) -> None:
     """No cell is one that a spreadsheet would run."""
     columns = [_cells(column) for _, column in table.items()]
     with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(map(_cell, table.columns))
-        writer.writerows(zip(*columns, strict=True))
+        # The csv module would scan each of millions of cells again. An empty line would be no row to a reader.
+        for row in chain([map(_cell, table.columns)], zip(*columns, strict=True)):
+            file.write(("\t".join(row) or '""') + "\n")
 
 
 def _cells(column: "pd.Series") -> list[str]:
@@ -97,7 +100,8 @@ def _cells(column: "pd.Series") -> list[str]:
 def _cell(value: object) -> str:
     if isinstance(value, list):
         value = ",".join(map(str, value))
-    return for_spreadsheet(value) if isinstance(value, str) else str(value)
+    text = for_spreadsheet(value) if isinstance(value, str) else str(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def write_text(text: str, path: str | Path) -> None:

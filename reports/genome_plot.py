@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
-from scipy.optimize import isotonic_regression
 
 from drivergraph.reports.figures import (
     BLUE,
@@ -64,6 +63,8 @@ def genome_plot(genes: pd.DataFrame, peaks: pd.DataFrame, top: int, title: str) 
 
 def _name_peaks(axes: Axes, named: pd.Series, heights: pd.Series, level: float, colour: str) -> None:
     """The names stand in a row, each as near to its peak as the others allow."""
+    from scipy.optimize import isotonic_regression
+
     if named.empty:
         return
     steps = _NAME_WIDTH * len(heights) * np.arange(len(named))

@@ -107,8 +107,8 @@ def _draw_domains(axes: Axes, spans: pd.DataFrame, end: float, bar: float) -> di
 def _draw_hotspots(axes: Axes, mutations: pd.DataFrame, bar: float) -> None:
     """Under the mutations' own residues, as a list of hotspots may number them on another transcript."""
     ends = parse_changes(mutations["protein_change"])["last_residue"].fillna(mutations["residue"])
-    for first, last in sorted(set(zip(mutations["residue"], ends, strict=True))):
-        axes.barh(-1.35 * bar, last - first, 0.3 * bar, left=first, color=VERMILLION, ec=VERMILLION, lw=0.9)
+    spans = sorted(set(zip(mutations["residue"], ends - mutations["residue"], strict=True)))
+    axes.broken_barh(spans, (-1.5 * bar, 0.3 * bar), color=VERMILLION, lw=0.9)
 
 
 def _draw_gene(axes: Axes, sites: pd.DataFrame, end: float) -> float:
@@ -133,13 +133,13 @@ def _draw_gene(axes: Axes, sites: pd.DataFrame, end: float) -> float:
 def _label_peaks(axes: Axes, sites: pd.DataFrame, end: float, tallest: float) -> None:
     """The tallest first, each only where it is clear of other labels and of taller stems."""
     labelled: list[tuple[float, float, float]] = []
-    for site in (
-        sites[(sites["patients"] > 1) & (sites["changes"] != "")].nlargest(30, "patients").itertuples()
-    ):
+    places, heights = sites["residue"].to_numpy() / end, sites["patients"].to_numpy()
+    recurrent = sites[(heights > 1) & (sites["changes"] != "")]
+    for site in recurrent.nlargest(30, "patients").itertuples():
         text = _label(site.changes, site.residue)
         x, y, half_width = site.residue / end, site.patients / tallest, (len(text) + 1) * _LETTER_WIDTH / 2
         clear = all(abs(x - a) > half_width + other or abs(y - b) > _LABEL_HEIGHT for a, b, other in labelled)
-        under = ((sites["residue"] / end - x).abs() < half_width) & (sites["patients"] > site.patients)
+        under = (abs(places - x) < half_width) & (heights > site.patients)
         if clear and not under.any() and len(labelled) < _LABELS:
             labelled.append((x, y, half_width))
             place = (site.residue, site.patients)

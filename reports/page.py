@@ -164,7 +164,7 @@ def _encoded(frame: pd.DataFrame) -> list[dict[str, Any]]:
         written = (
             values.fillna("").tolist() if values.dtype == "str" else [text for text, _ in _cells(values)]
         )
-        texts = list(map(for_terminal, written))
+        texts = written if values.dtype.kind in "fiu" else list(map(for_terminal, written))
         columns.append(
             {"name": name, "title": for_terminal(_title(name)), "texts": texts, "codes": codes.tolist()}
         )

@@ -6,6 +6,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control, hypergeom
 
 from drivergraph.model.errors import InputError
+from drivergraph.model.network import among
 from drivergraph.model.reference import Pathways
 
 
@@ -29,7 +30,7 @@ def enrichment(
             f"The list holds {len(genes):,} of the {len(background):,} background genes, so nothing can be "
             "enriched. Choose another `background=`, or another list."
         )
-    members = pathways.members[pathways.members["gene"].isin(background)]
+    members = pathways.members[among(pathways.members["gene"], pd.Index(list(background)))]
     size = members.groupby("pathway").size()
     size = size[size >= min_size]
     if size.empty:

@@ -6,6 +6,7 @@ from drivergraph.analytics.method import lacking
 from drivergraph.model.carriers import assayed_for, counted_alterations
 from drivergraph.model.errors import UsageError
 from drivergraph.model.evaluation import RARE_FREQUENCY
+from drivergraph.model.network import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import TOP_STORED
 
@@ -47,7 +48,7 @@ def rare_drivers(
         raise lacking("Finding rare drivers", "mutations")
     frequency = _frequency(profiles)
     rare = frequency[frequency <= max_frequency]
-    calls = top_of_patients(calls[calls["gene"].isin(rare.index)], top).sort_values(["rank", "patient"])
+    calls = top_of_patients(calls[among(calls["gene"], rare.index)], top).sort_values(["rank", "patient"])
     table = calls.groupby("gene").agg(
         patients=("patient", "size"),
         mutated_patients=("mutated", "sum"),

@@ -1,5 +1,6 @@
 """What is written overwrites only what was named, and shows hidden characters."""
 
+import csv
 import json
 
 import numpy as np
@@ -56,3 +57,12 @@ def test_json_has_no_nan_at_any_depth(capsys):
         Rows(["a", "b"], [[[1.5, float("nan")], {"c": float("inf"), "d": np.int64(2), "e": HIDDEN}]]), "json"
     )
     assert json.loads(capsys.readouterr().out) == [{"a": [1.5, None], "b": {"c": None, "d": 2, "e": HIDDEN}}]
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_any_text_comes_back_from_a_tsv(tmp_path, width):
+    texts = ["plain", "", "a\tb", "two\nlines", '"quoted"', "5' end", " padded "]
+    write_tsv(pd.DataFrame({f'"{at}\t': texts for at in range(width)}), tmp_path / "a.tsv")
+    with (tmp_path / "a.tsv").open(newline="") as file:
+        header, *rows = csv.reader(file, delimiter="\t")
+    assert (header, rows) == ([f'"{at}\t' for at in range(width)], [[text] * width for text in texts])

@@ -1,7 +1,4 @@
-"""A stored cohort's carriers, as every statistic, figure and table counts them."""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
+"""The census of a stored cohort, and the targets that a user names."""
 
 import pandas as pd
 from typing_extensions import TypedDict
@@ -11,11 +8,11 @@ from drivergraph.cypher.store.cohort_reader import read_cohort
 from drivergraph.cypher.store.genes import read_lengths
 from drivergraph.cypher.store.runs import read_calls
 from drivergraph.model.burden import burden
-from drivergraph.model.carriers import Carriers, Target, counted_alterations, find_carriers
-from drivergraph.model.cohort import Cohort
-from drivergraph.model.design import Design, check_design
+from drivergraph.model.carriers import Target
+from drivergraph.model.design import check_design
 from drivergraph.model.item import Item
 from drivergraph.model.profiles import Profiles
+from drivergraph.workflows.core.census import Census
 from drivergraph.workflows.core.choose import choose_genes
 from drivergraph.workflows.core.filters import checked_kinds, require_confidence
 from drivergraph.workflows.core.names import Names, as_list
@@ -26,35 +23,6 @@ class Counted(TypedDict, total=False):
 
     alteration: Names
     confident: bool
-
-
-@dataclass(frozen=True, eq=False)
-class Census:
-    """A cohort, and the rule for its carriers. Samples of one person count once."""
-
-    cohort: Cohort
-    design: Design
-    kinds: list[str]
-    calls: pd.DataFrame | None
-
-    def carriers(self, targets: Iterable[str]) -> Carriers:
-        return find_carriers(self.design.people, targets, self.kinds, self.calls)
-
-    def commonly_altered(self, genes: pd.Series, min_carriers: int = 1) -> list[str]:
-        rows = counted_alterations(self.design.people, self.kinds, self.calls)
-        carriers = rows[["patient", "gene"]].drop_duplicates()["gene"].value_counts()
-        return list(genes[genes.isin(carriers.index[carriers >= min_carriers])])
-
-    def notes(self, carriers: Carriers) -> list[str]:
-        kinds = self.kinds or checked_kinds(list(carriers.alterations["alteration"].unique()))
-        what = (
-            " or ".join(kinds)
-            .replace(" or ", ", ", max(len(kinds) - 2, 0))
-            .replace("mutation", "non-silent mutation")
-        )
-        called = "" if self.calls is None else " that the run calls a confident driver"
-        rule = [f"A carrier has a{'n' * what.startswith('a')} {what}{called}."] if kinds else []
-        return [*rule, *self.design.notes, *carriers.notes()]
 
 
 def take_census(

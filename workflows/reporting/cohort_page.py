@@ -8,7 +8,7 @@ import pandas as pd
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import Evaluation
 from drivergraph.model.explanation import Origin
-from drivergraph.reports.cohort_report import CohortFindings, cohort_report
+from drivergraph.reports.cohort_report import GENES_LISTED, CohortFindings, cohort_report
 from drivergraph.workflows.core.conditions import clinical_column
 from drivergraph.workflows.core.names import as_list
 from drivergraph.workflows.reporting.figures import GENES_DRAWN, PROTEINS_DRAWN, Figures
@@ -33,7 +33,7 @@ def cohort_page(
         provenance=provenance(origin),
         burden=figures.burden,
         profiles=figures.profiles,
-        genes=figures.ranked.join(gene_facts[["known_in", "description"]], on="gene"),
+        genes=figures.with_frequency(GENES_LISTED).join(gene_facts[["known_in", "description"]], on="gene"),
         calls=calls,
         gene_plot=or_why_not(figures.genes),
         oncoplot=or_why_not(lambda: figures.oncoplot(figures.best_altered(GENES_DRAWN), tracks)),

@@ -1,22 +1,16 @@
-"""The figures of a run, which `plot` saves singly and `report` puts together."""
+"""The figures of a run, which `plot` saves singly and `report` puts together. Nothing here needs a graph."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, Unpack
+from typing import NamedTuple
 
 import pandas as pd
 
-from drivergraph.analytics.knowledge.findings import Findings
-from drivergraph.cypher.database import Database
-from drivergraph.cypher.store import catalog
-from drivergraph.cypher.store.domains import read_domains
-from drivergraph.cypher.store.knowledge import read_knowledge
-from drivergraph.cypher.store.runs import read_fitted, read_ranked_genes
-from drivergraph.cypher.subgraphs import read_gene_facts, read_residues
 from drivergraph.model.errors import InputError, UsageError, examples
 from drivergraph.model.item import Item
 from drivergraph.model.knowledge import Knowledge
+from drivergraph.model.network import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.reference import Hotspots
 from drivergraph.reports.figures import Plot
@@ -24,7 +18,7 @@ from drivergraph.reports.genome_plot import MOST_PEAKS, genome_plot
 from drivergraph.reports.lollipop import lollipop_plot
 from drivergraph.reports.oncoplot import oncoplot
 from drivergraph.reports.score_plot import score_plot
-from drivergraph.workflows.core.carriers import Census, Counted, read_burden, take_census
+from drivergraph.workflows.core.census import Census
 from drivergraph.workflows.core.conditions import clinical_column
 from drivergraph.workflows.core.names import as_list
 
@@ -73,10 +67,13 @@ class Figures(ABC):
 
     @cached_property
     def ranked(self) -> pd.DataFrame:
-        """The run's best genes with their evidence and, if anyone was assayed, the share who are carriers."""
-        ranked = self._ranked_genes()
-        shares = self.census.carriers(ranked["gene"].head(MOST_ROWS)).counts["share"]
-        return ranked.assign(frequency=ranked["gene"].map(shares)) if shares.notna().any() else ranked
+        return self._ranked_genes()
+
+    def with_frequency(self, top: int) -> pd.DataFrame:
+        """`ranked` and, for its `top` genes if anyone was assayed, the share of patients who are carriers."""
+        genes = self.ranked["gene"]
+        shares = self.census.carriers(genes.head(top)).counts["share"]
+        return self.ranked.assign(frequency=genes.map(shares)) if shares.notna().any() else self.ranked
 
     def best_altered(self, top: int) -> list[str]:
         return self.census.commonly_altered(self.ranked["gene"])[:top]
@@ -84,13 +81,14 @@ class Figures(ABC):
     def commonest(self, top: int) -> list[str]:
         """The most often mutated of the best genes."""
         genes, frequency = self.ranked["gene"], self.census.design.people.frequency
-        best = genes[genes.isin(frequency.index)].head(max(top, GENES_DRAWN))
+        best = genes[among(genes, frequency.index)].head(max(top, GENES_DRAWN))
         return list(frequency[best].nlargest(top).index)
 
     def genes(self, top: int = GENES_DRAWN) -> Plot:
         if self.ranked.empty:
             raise InputError(f"The {self._run} has no ranking of the cohort's genes.")
-        return score_plot(self.ranked.head(within(top, MOST_ROWS)), f"The top genes of {self.cohort.name}")
+        best = self.with_frequency(within(top, MOST_ROWS)).head(top)
+        return score_plot(best, f"The top genes of {self.cohort.name}")
 
     def oncoplot(self, genes: Sequence[str], tracks: Sequence[str] = (), sort_by: str | None = None) -> Plot:
         clinical = self.profiles.clinical
@@ -102,6 +100,8 @@ class Figures(ABC):
         return oncoplot(self.profiles, carriers, self.burden, title, tracks=as_list(named), sort_by=sort_by)
 
     def lollipop(self, genes: Sequence[str]) -> Plot:
+        from drivergraph.analytics.knowledge.findings import Findings
+
         self._check_drawable(genes, MOST_PROTEINS, self.profiles.sequenced)
         mutations, bases, hotspots, domains = self._proteins(list(genes))
         if mutations["residue"].isna().all():
@@ -130,39 +130,6 @@ class Figures(ABC):
         if not genes:
             raise InputError(f"The {self._run} ranks no altered gene for the cohort. Name genes with --gene.")
         within(len(genes), most)
-
-
-class CohortFigures(Figures):
-    """Of a stored cohort. Each thing is read once, and only if a figure needs it."""
-
-    def __init__(self, db: Database, cohort: str, run: Item | None, **counted: Unpack[Counted]) -> None:
-        super().__init__(
-            catalog.require(db, "cohort", cohort), run, confident=counted.get("confident", False)
-        )
-        self._db, self._counted = db, counted
-
-    @cached_property
-    def census(self) -> Census:
-        return take_census(self._db, self.cohort, self._run, **self._counted)
-
-    @cached_property
-    def burden(self) -> pd.Series:
-        return read_burden(self._db, self.cohort, self.profiles)
-
-    def _ranked_genes(self) -> pd.DataFrame:
-        return read_ranked_genes(self._db, self._run) if self._run else pd.DataFrame(columns=["gene"])
-
-    def _fitted(self) -> Mapping[str, pd.DataFrame]:
-        return read_fitted(self._db, self._run) if self._run else {}
-
-    def _proteins(self, genes: list[str]) -> Proteins:
-        analysed = self.census.design.people.nonsilent.groupby("patient")["sample"].first()
-        return Proteins(
-            read_residues(self._db, self.cohort.name, genes, analysed),
-            read_gene_facts(self._db, genes)["length"].dropna(),
-            read_knowledge(self._db, genes, simulated=self.cohort.simulated).hotspots,
-            read_domains(self._db, genes).spans,
-        )
 
 
 def within(count: int, most: int) -> int:

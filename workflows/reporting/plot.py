@@ -96,13 +96,14 @@ def _of_cohort(
     sort_by: str | None,
     counted: Counted,
 ) -> "Plot":
-    from drivergraph.workflows.reporting.figures import GENES_DRAWN, PROTEINS_DRAWN, CohortFigures
+    from drivergraph.workflows.reporting.figures import GENES_DRAWN, PROTEINS_DRAWN
+    from drivergraph.workflows.reporting.stored_figures import StoredFigures
 
     db = workspace.db
     if named:
         refuse_options(f"plot {kind} --gene", top=top)
     stored = choose_run(db, cohort, run) if counted["confident"] or not named else None
-    figures = CohortFigures(db, cohort, stored, **counted)
+    figures = StoredFigures(db, cohort, stored, evidence=kind == "genes", **counted)
     top = top or (PROTEINS_DRAWN if kind == "lollipop" else GENES_DRAWN)
     if kind == "lollipop":
         return figures.lollipop(choose_genes(db, named) or figures.commonest(top))
@@ -117,10 +118,11 @@ def _of_cohort(
 
 
 def _of_copy_number(workspace: Workspace, cohort: str, run: str | None, top: int | None) -> "Plot":
-    from drivergraph.workflows.reporting.figures import PEAKS_NAMED, CohortFigures
+    from drivergraph.workflows.reporting.figures import PEAKS_NAMED
+    from drivergraph.workflows.reporting.stored_figures import StoredFigures
 
     stored = choose_run(workspace.db, cohort, run, needs="fitted_model")
-    return CohortFigures(workspace.db, cohort, stored).copy_number(top or PEAKS_NAMED)
+    return StoredFigures(workspace.db, cohort, stored).copy_number(top or PEAKS_NAMED)
 
 
 def _of_statistics(

@@ -70,7 +70,7 @@ def _cohort_page(
     from drivergraph.reports.cohort_report import GENES_LISTED
     from drivergraph.reports.explored import shown_columns
     from drivergraph.workflows.reporting.cohort_page import cohort_page, or_why_not
-    from drivergraph.workflows.reporting.figures import CohortFigures
+    from drivergraph.workflows.reporting.stored_figures import StoredFigures
 
     def enrichment(collection: Item) -> pd.DataFrame | str:
         if run.record.origin == "loaded":
@@ -79,7 +79,7 @@ def _cohort_page(
 
     db = workspace.db
     run = choose_run(db, cohort, name)
-    figures = CohortFigures(db, cohort, run)
+    figures = StoredFigures(db, cohort, run)
     named = pathways and choose_input(db, "pathways", pathways, figures.cohort)
     collections = [named] if named else loaded_items(db, "pathways", simulated=run.simulated)
     annotations = [item for item in reference_items(db, simulated=run.simulated) if item.kind != "drugs"]

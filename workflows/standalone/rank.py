@@ -32,7 +32,7 @@ from drivergraph.model.ranking import Ranking, ranks_first
 from drivergraph.model.run_record import RunRecord
 from drivergraph.model.stopwatch import phase
 from drivergraph.reports.files import write_text, write_tsv, written_whole
-from drivergraph.workflows.core.carriers import Census
+from drivergraph.workflows.core.census import Census
 from drivergraph.workflows.core.unstored import unstored, unstored_run
 from drivergraph.workflows.loading.inputs import LoadedInputs
 from drivergraph.workflows.reporting.cohort_page import cohort_page

@@ -11,7 +11,8 @@ from drivergraph.cypher.store.runs import read_ranked_genes
 from drivergraph.model.carriers import Carriers
 from drivergraph.model.cohort import ORIGIN
 from drivergraph.model.errors import InputError, UsageError, examples
-from drivergraph.workflows.core.carriers import Census, Counted, choose_targets, read_burden, take_census
+from drivergraph.workflows.core.carriers import Counted, choose_targets, read_burden, take_census
+from drivergraph.workflows.core.census import Census
 from drivergraph.workflows.core.choose import choose_run
 from drivergraph.workflows.core.conditions import clinical_column, column_or_condition, one_spelling
 from drivergraph.workflows.core.names import Names, as_list

@@ -12,7 +12,8 @@ from drivergraph.model.cohort import TUMOUR_KINDS
 from drivergraph.model.design import check_design
 from drivergraph.model.errors import InputError, UsageError, examples
 from drivergraph.model.profiles import Profiles
-from drivergraph.workflows.core.carriers import Census, read_burden
+from drivergraph.workflows.core.carriers import read_burden
+from drivergraph.workflows.core.census import Census
 from drivergraph.workflows.core.conditions import chosen_values, column_or_condition, one_spelling
 from drivergraph.workflows.core.names import Names, as_list
 from drivergraph.workflows.core.workspace import Workspace

@@ -1,5 +1,7 @@
 """Statistics on a run's genes: pathways, overlaps, and rare and novel candidates."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -135,7 +137,8 @@ def enrichment(
     db = workspace.db
     item = catalog.require(db, "cohort", cohort)
     collection = required(choose_input(db, "pathways", pathways, item), "Enrichment", "pathways")
-    sets, profiles = read_pathways(db, collection), _profiles(db, cohort)
+    sets = read_pathways(db, collection)
+    profiles = cache(lambda: _profiles(db, cohort))  # few options need them, and they take long to read
     excluded = pull_truth(db, item, exclude).genes if exclude else frozenset()
     tables, notes = {}, []
     for each in choose_runs(db, cohort, run):
@@ -144,7 +147,7 @@ def enrichment(
         kind = background or ("ranked" if each.record.origin == "computed" else None)
         universe = _background(db, item, each, ranked, profiles, kind, network) - excluded
         if rare:
-            universe &= set(profiles.frequency.index[profiles.frequency <= RARE_FREQUENCY])
+            universe &= set(profiles().frequency.loc[lambda share: share <= RARE_FREQUENCY].index)
         tables[each.name] = enrichment_of(genes, sets, universe, min_size=min_size, ease=ease)
         notes.append(
             f"Enrichment of {each.name}: {len(genes & universe):,} of the {len(genes):,} genes tested lie in "
@@ -162,13 +165,13 @@ def _listed(
     db: Database,
     run: Item,
     ranked: pd.DataFrame,
-    profiles: Profiles,
+    profiles: Callable[[], Profiles],
     patient: str | None,
     top: int,
     rare: bool,
 ) -> set[str]:
     if rare:
-        return set(rare_drivers(_calls(db, run, patient), profiles, top=top)["gene"])
+        return set(rare_drivers(_calls(db, run, patient), profiles(), top=top)["gene"])
     if patient is None:
         return set(cohort_list(ranked, top)["gene"])
     return set(top_of_patients(_calls(db, run, patient), top)["gene"])
@@ -179,7 +182,7 @@ def _background(
     cohort: Item,
     run: Item,
     ranked: pd.DataFrame,
-    profiles: Profiles,
+    profiles: Callable[[], Profiles],
     kind: GeneUniverse | None,
     network: str | None,
 ) -> set[str]:
@@ -187,7 +190,7 @@ def _background(
         case "ranked":
             return set(ranked["gene"])
         case "mutated":
-            return set(profiles.frequency.index)
+            return set(profiles().frequency.index)
         case "network":
             chosen = required(choose_network(db, cohort, [run], network), "This background", "network")
             return set(read_network(db, chosen).genes)
