@@ -15,8 +15,10 @@ from drivergraph.loaders.tables.cells import MISSING, each_distinct
 from drivergraph.model.network import among, positions
 from drivergraph.model.reference import GeneNames
 
+SYMBOL_COLUMNS = ("Hugo_Symbol", "gene_symbol", "symbol", "hgnc_symbol", "approved_symbol", "gene_name", "gene")
 GENE_COLUMNS = (
-    *("Hugo_Symbol", "gene_symbol", "symbol", "hgnc_symbol", "approved_symbol", "gene_name", "gene", "genes"),
+    *SYMBOL_COLUMNS,
+    "genes",
     *("gene_id", "ensembl_gene_id", "ensembl_id", "ensembl", "entrez_gene_id", "entrez_id", "entrez"),
 )
 GENE_ID_COLUMNS = ("entrez_gene_id", "entrez_id", "entrez", "locus_id", "ensembl_gene_id", "gene_id")
@@ -33,6 +35,11 @@ _VERSIONED = r"^(ENSG\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?$|^(\d+)\.0$|^([A-Z]\d[A-Z\d]{
 _RODENT = r"[A-Z][\d.-]*[a-z][a-z\d.-]*"
 _MICROBE = r"[a-z]{1,3}[A-Z]\d?"
 _OPEN_READING_FRAME = r"(?i)C[\dXY]+orf\d"
+# Families of the mouse's names that show even in capitals, as in 4930444G20RIK, GM10024, OLFR56 and H2-K1.
+_MOUSE_FAMILIES = (
+    r"(?i)[A-Z\d]\d{6}[A-Z]\d\dRIK\d?|GM\d{3,5}|(OLFR|VMN[12]R|ZFP)\d+|TRP[567]3\w*|H2-[A-Z]+\d*"
+)
+_LEAST_MOUSE_SHARE = 0.005
 OTHER_SPECIES = "other species"
 
 # The symbols that a spreadsheet reads as a day of each month.
@@ -127,6 +134,8 @@ class Resolver:
             # In a list of a rodent's genes, even an alias that HGNC spells alike is a coincidence.
             if 2 * (rodent & ~human_spelling).sum() > written.count():
                 foreign |= renamed & rodent
+        if _is_mouse(written, of_mouse := (how == "unknown") & written.str.fullmatch(_MOUSE_FAMILIES)):
+            foreign |= renamed | of_mouse
         return foreign | written.isin(self._not_human)
 
     def _find(self, names: pd.Series) -> pd.DataFrame:
@@ -169,6 +178,14 @@ class Resolver:
             parts.append(pd.DataFrame({"name": name, "gene": np.asarray(gene), "source": level}))
         entries = pd.concat(parts, ignore_index=True)
         return entries.assign(key=entries["name"].str.upper())
+
+
+def _is_mouse(written: pd.Series, of_mouse: pd.Series) -> bool:
+    """Whether a list is a mouse's, by the names `of_mouse` alone. One of those may be a stray."""
+    names = set(written[of_mouse].str.upper())
+    if "TRP53" in names and not (written.str.upper() == "TP53").any():
+        return True
+    return len(names) >= max(2, _LEAST_MOUSE_SHARE * len(written))
 
 
 def _symbols_behind(date: str) -> list[str]:

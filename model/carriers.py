@@ -6,12 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from drivergraph.model.errors import UsageError, examples
 from drivergraph.model.kinds import KINDS
 from drivergraph.model.mutations import NONSILENT
+from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.protein_change import parse_changes
+
+Places = NDArray[np.intp]
+
+_NOWHERE: Places = np.arange(0)
 
 
 class Target(NamedTuple):
@@ -65,7 +71,7 @@ class Carriers:
 
     def of_patients(self, patients: pd.Index) -> "Carriers":
         kept = self.altered.index.isin(patients)
-        rows = self.alterations[self.alterations["patient"].isin(patients)]
+        rows = self.alterations[among(self.alterations["patient"], patients)]
         return Carriers(rows, self.altered[kept], self.assayed[kept])
 
     def notes(self) -> list[str]:
@@ -112,50 +118,55 @@ def find_carriers(
     """Among all patients with an assay, by the rule of `counted_alterations`."""
     parsed = list(dict.fromkeys(map(Target.parse, targets)))
     rows = counted_alterations(profiles, kinds, calls)
-    rows = rows[rows["gene"].isin([target.gene for target in parsed])]
-    assays, places = _Assays(profiles), rows.groupby("gene").indices
+    rows = rows[among(rows["gene"], pd.Index([target.gene for target in parsed]))].reset_index(drop=True)
+    assays, of_gene = _Assays(profiles), rows.groupby("gene").indices
     patients = assays.patients
+    patient_of, kind_of = positions(rows["patient"], patients), rows["alteration"].to_numpy()
+
+    def having(places: Places) -> NDArray[np.bool_]:
+        return np.bincount(patient_of[places] + 1, minlength=len(patients) + 1)[1:] > 0
+
     # A gene that nobody has altered is judged by the first kind that anybody was assayed for.
     usual = [kind for kind in kinds or KINDS if assays.had[kind].any()][:1] or list(kinds or KINDS)[:1]
-    found, altered, assayed = [rows[:0].assign(target="")], {}, {}
+    found, altered, assayed = {}, {}, {}
     for target in parsed:
-        matching, unclear = _matching(rows.iloc[places.get(target.gene, [])], target)
+        matching, unclear = _matching(rows, of_gene.get(target.gene, _NOWHERE), target)
         asked = usual if not target.part else [target.part if target.part in KINDS else "mutation"]
-        needed = set(matching["alteration"]) or asked
         name = str(target)
-        found.append(matching.assign(target=name))
-        altered[name] = patients.isin(matching["patient"])
-        assayed[name] = altered[name] | ~patients.isin(unclear)
-        for kind in needed:
-            found_in = patients.isin(matching.loc[matching["alteration"] == kind, "patient"])
-            assayed[name] &= assays.covering(kind, target.gene, found_in)
+        found[name], altered[name] = matching, having(matching)
+        assayed[name] = altered[name] | ~having(unclear)
+        for kind in set(kind_of[matching]) or asked:
+            assayed[name] &= assays.covering(kind, target.gene, having(matching[kind_of[matching] == kind]))
+    names = pd.array(list(found), dtype="str").repeat([len(places) for places in found.values()])
     return Carriers(
-        pd.concat(found, ignore_index=True),
+        rows.take(np.concatenate([_NOWHERE, *found.values()])).assign(target=names).reset_index(drop=True),
         pd.DataFrame(altered, index=patients, dtype=bool),
         pd.DataFrame(assayed, index=patients, dtype=bool),
     )
 
 
-def _matching(rows: pd.DataFrame, target: Target) -> tuple[pd.DataFrame, list[str]]:
-    """Those of a gene's rows that are the target, and the patients with a mutation that may be."""
+def _matching(rows: pd.DataFrame, places: Places, target: Target) -> tuple[Places, Places]:
+    """Of the `places` of a gene's rows, those that are the target, and those of a mutation that may be."""
     if not target.part:
-        return rows, []
+        return places, _NOWHERE
+    kind = target.part if target.part in KINDS else "mutation"
+    places = places[rows["alteration"].iloc[places] == kind]
     if target.part in KINDS:
-        return rows[rows["alteration"] == target.part], []
+        return places, _NOWHERE
     wanted = parse_changes(pd.Series([target.part])).iloc[0]
     if pd.isna(wanted["residue"]):
         raise UsageError(
             f"'{target}' names no variant. After the gene, give a protein change (G12C), a residue (G12), "
             f"or one of {', '.join(KINDS)}."
         )
-    rows = rows[rows["alteration"] == "mutation"]
+    rows = rows.iloc[places]
     changes = parse_changes(rows["protein_change"])
     compared = ["residue"] if pd.isna(wanted["kind"]) else ["kind", "residue", "last_residue", "alt_aa"]
     same = changes[wanted[compared].dropna().index].eq(wanted[compared].dropna()).fillna(False)
     if pd.notna(wanted["ref_aa"]):
         same["ref_aa"] = changes["ref_aa"].fillna(wanted["ref_aa"]) == wanted["ref_aa"]
     unclear = changes["residue"].isna() & (rows["consequence"] != "splice")
-    return rows[same.all(axis="columns").astype(bool)], list(rows.loc[unclear, "patient"])
+    return places[same.all(axis="columns").to_numpy(dtype=bool)], places[unclear.to_numpy(dtype=bool)]
 
 
 class _Assays:
@@ -164,7 +175,7 @@ class _Assays:
     def __init__(self, profiles: Profiles) -> None:
         lists = assayed_for(profiles)
         self.patients = pd.Index(sorted(set().union(*lists.values())), dtype="str", name="patient")
-        self.had = {kind: self.patients.isin(ids) for kind, ids in lists.items()}
+        self.had = {kind: among(self.patients, ids) for kind, ids in lists.items()}
         copies = profiles.copy_number_panel_of
         self._panels: dict[str, list[tuple[np.ndarray, frozenset[str], bool]]] = {}
         for kind, stated in zip(

@@ -1,4 +1,4 @@
-"""What evaluations, sweeps and cohort statistics return."""
+"""What evaluations and sweeps return, and the names of their settings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -23,7 +23,7 @@ _DRUG_COLUMNS = (
     *("diseases", "disputed", "pubmed"),
 )
 _COPY_CHANGES_SHOWN, _DRUGS_SHOWN, _TUMOURS_SHOWN, _ROWS_SHOWN = 20, 8, 20, 30
-_THE_REST = "--format json lists them all, as does `.{}` in Python"
+_THE_REST = "the JSON format lists them all, as does `.{}` in Python"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

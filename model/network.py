@@ -1,4 +1,4 @@
-"""A reference protein network."""
+"""A reference protein network, and finding genes or patients among others."""
 
 from dataclasses import dataclass
 from functools import cached_property

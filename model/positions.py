@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-AUTOSOMES = tuple(map(str, range(1, 23)))
-CHROMOSOMES = (*AUTOSOMES, "X", "Y")
+CHROMOSOMES = (*map(str, range(1, 23)), "X", "Y")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""What a method returns, and what is kept about the run that made it."""
+"""What a method returns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -62,14 +62,13 @@ def assemble(
     stored = base.samples if base else with_columns(None, SAMPLE_COLUMNS)
     assayed = _assayed(parsed, roster, stored)
     sequenced, copied, fused = assayed.values()
-    taken = sequenced | copied | fused | set(stored["id"][stored["kind"] == "tumour"])
+    tumours = sequenced | copied | fused
+    taken = tumours | set(stored["id"][stored["kind"] == "tumour"])
     expression, normal, normals = _split_expression(parsed, roster, scale, taken)
     panels = {**(base.panels if base else {}), **parsed.panels}
     panels_of = _panels_by_assay(parsed, roster, assayed, panels, notes)
     panel_of = panels_of["sequenced"]
-    samples = _samples(
-        sequenced | copied | fused | set(expression.values.columns if expression else ()), normals, roster
-    )
+    samples = _samples(tumours.union(expression.values.columns if expression else ()), normals, roster)
     samples = samples.assign(
         sequenced=samples["id"].isin(sequenced),
         copy_number=samples["id"].isin(copied),
@@ -154,10 +153,8 @@ def _split_expression(
     tumour = normal = None
     normals: dict[str, str] = {}
     if parsed.expression:
-        values, scale = (
-            parsed.expression.values.rename(columns=roster.id),
-            scale_of(parsed.expression, stated),
-        )
+        values = parsed.expression.values.rename(columns=roster.id)
+        scale = scale_of(parsed.expression, stated)
         normals = {sample: sample for sample in values if roster.identity(sample).kind == "normal"}
         normal = Expression(values[list(normals)], scale) if normals else None
         values = values.drop(columns=list(normals)) if normals else values

@@ -8,10 +8,11 @@ import pandas as pd
 from drivergraph.loaders.cohort.merging import require_one_scale
 from drivergraph.loaders.reading import listing
 from drivergraph.model.cohort import Cohort
-from drivergraph.model.design import check_design, design_account
+from drivergraph.model.design import Design, check_design
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.mutations import NONSILENT
 from drivergraph.model.network import among
+from drivergraph.model.profiles import Profiles
 
 _EXTREME = 10
 # Entrez ids and array probes, Ensembl's genes and other features, RefSeq, UniProt and HGNC.
@@ -170,3 +171,19 @@ def _describe_calls(cohort: Cohort, sequenced: pd.DataFrame) -> list[str]:
                 listing("Calls off the sample's panel, flagged off_panel and not counted as burden", off)
             )
     return notes + design_account(design, profiles)
+
+
+def design_account(design: Design, declared: Profiles) -> list[str]:
+    """The notes, and how to declare what had to be inferred."""
+    notes = list(design.notes)
+    if design.repeats:
+        notes.append(
+            "To say which samples belong to which patient, and so choose the one that is analysed, load the "
+            "cohort with --samples SHEET (columns: sample, patient, kind)."
+        )
+    if design.profiles.panel_of != declared.panel_of:
+        notes.append(
+            "To declare the panels, load the cohort with --panel FILE for each (its list of genes) and "
+            "--samples SHEET (columns: sample, panel; an exome's panel is left empty)."
+        )
+    return notes

@@ -77,9 +77,7 @@ def _with_calls(header: Header, grid: Grid) -> Header:
     """Beside a gene and a sample, a third column of any name holds the calls."""
     if header.places.keys() & {"call", "copies"}:
         return header
-    others = [
-        place for place, name in enumerate(header.names) if name and place not in header.places.values()
-    ]
+    others = list(header.unread)
     if len(others) != 1:
         raise InputError(
             f"{grid.name} has a gene and a sample in each row, but no column for call (such as 'CNA'). "

@@ -166,12 +166,9 @@ def scale_of(levels: Levels, stated: Scale | None) -> Scale:
     """Logs are small, and counts are whole numbers. Column sums tell nothing."""
     values = levels.values.to_numpy()
     lowest, highest = np.nanmin(values), np.nanmax(values)
-    if (
-        stated != "log"
-        and lowest < 0
-        and (stated or highest > _LARGEST_LOG)
-        and not (lowest > -1 and stated != "counts")
-    ):
+    is_unlogged = stated != "log" if stated else highest > _LARGEST_LOG
+    # Correcting a linear scale for batches leaves values a little below zero.
+    if is_unlogged and (lowest < 0 if stated == "counts" else lowest <= -1):
         raise InputError(
             f"{levels.name} has values from {lowest:g} to {highest:g}, which cannot be counts or a linear scale. "
             "If they are logs or z-scores, add --expression-scale log."

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.loaders.cohort.fusion_names import is_bracketed, says_none, split_names
-from drivergraph.loaders.names import GENE_COLUMNS, Resolver
+from drivergraph.loaders.names import SYMBOL_COLUMNS, Resolver
 from drivergraph.loaders.samples.identifiers import PATIENT_NAMES, SAMPLE_NAMES
 from drivergraph.loaders.tables.cells import as_text, each_distinct, key
 from drivergraph.loaders.tables.table import Layout, Table
@@ -62,7 +62,7 @@ _ORDERED = Layout(
 _PAIRS = Layout(
     "fusions, by gene pair",
     {
-        "gene1": ("gene1", "gene_a", "partner1", "partner_a", *GENE_COLUMNS[:8]),
+        "gene1": ("gene1", "gene_a", "partner1", "partner_a", *SYMBOL_COLUMNS, "genes"),
         "gene2": ("gene2", "gene_b", "partner2", "partner_b", "partner", "partner_gene", "fusion_partner"),
     },
     {**_SHARED, "fusion": _NAME, "end": ("end",)},
@@ -70,7 +70,7 @@ _PAIRS = Layout(
 _NAMED = Layout(
     "fusions, by name",
     {"fusion": _NAME},
-    {**_SHARED, "gene": GENE_COLUMNS[:7], "status": ("Fusion_Status",)},
+    {**_SHARED, "gene": SYMBOL_COLUMNS, "status": ("Fusion_Status",)},
 )
 MAF = Layout(
     "MAF",

@@ -15,8 +15,8 @@ from drivergraph.model.profiles import Expression
 
 def extended(base: Cohort, new: Cohort) -> Cohort:
     both = pd.concat([base.samples, new.samples])
-    if torn := sorted(both["id"][both.groupby("id")["kind"].transform("nunique") > 1]):
-        raise _conflict("kind, tumour or normal,", sorted(set(torn)))
+    if torn := sorted(set(both["id"][both.groupby("id")["kind"].transform("nunique") > 1])):
+        raise _conflict("kind, tumour or normal,", torn)
     if torn := [name for name in new.panels if base.panels.get(name, new.panels[name]) != new.panels[name]]:
         raise _conflict("list of genes", torn)
     rules = {

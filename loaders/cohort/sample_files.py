@@ -27,7 +27,7 @@ _TOOL_WORDS = re.compile(
 
 @dataclass(frozen=True)
 class Tumours:
-    """What the cohort's other files say: the `sheet`, and the `ids` that have mutations or fusions."""
+    """What the cohort's other files say: the `sheet`, and the `ids` that have mutations or copy number."""
 
     sheet: SampleSheet
     ids: Collection[str] = ()

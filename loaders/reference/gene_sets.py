@@ -135,9 +135,7 @@ def _is_symbol(cell: str) -> bool:
 
 def _with_label(grid: Grid, header: Header) -> Header:
     """A lone further column of 0 and 1, or yes and no, is a label whatever its name."""
-    others = [
-        place for place, name in enumerate(header.names) if name and place not in header.places.values()
-    ]
+    others = list(header.unread)
     if len(others) != 1 or "label" in header.places:
         return header
     cells = [

@@ -168,7 +168,7 @@ def _numeric_columns(table: Table) -> pd.DataFrame:
         elif name in values:
             raise InputError(f"{table.name}: two columns would both be named '{name}'. Rename one.")
         else:
-            numbers = table.numbers(column) if bad.any() else numbers  # which names the first bad cell
+            numbers = table.numbers(column) if bad.any() else numbers  # refuses, and names the first bad cell
             values[name] = np.where(np.isfinite(numbers), numbers, np.nan)
     if skipped:
         table.notes.append(listing("Columns that are not numeric covariates, left out", sorted(skipped)))

@@ -48,7 +48,7 @@ CPDB = Layout(
         "from": ("source_databases",),
     },
     _SCORE,
-    ["score"],
+    varied=["score"],
 )
 SIF = Layout(
     "SIF", {"gene_a": ("PARTICIPANT_A",), "gene_b": ("PARTICIPANT_B",), "type": ("INTERACTION_TYPE",)}
@@ -188,11 +188,8 @@ def orient(table: Table) -> None:
         for ahead, back in zip(forward, backward, strict=True)
     ]
     table.explode("turned", pd.Series(turns, index=arrow.index, dtype=object))
-    first, second, turned = (
-        table["gene_a"].astype("str"),
-        table["gene_b"].astype("str"),
-        table["turned"].astype(bool),
-    )
+    first, second = (table[end].astype("str") for end in ENDS)
+    turned = table["turned"].astype(bool)
     table.rows = table.rows.assign(gene_a=first.mask(turned, second), gene_b=second.mask(turned, first))
 
 

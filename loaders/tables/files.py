@@ -179,8 +179,7 @@ def _as_utf8(block: bytes) -> bytes:
         return block
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(block, user_encodings=["utf-8", "windows-1252"])
-    return text.markup if text.original_encoding == "utf-8" else (text.unicode_markup or "").encode()
+    return (UnicodeDammit(block, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "").encode()
 
 
 def _not_text(name: str, line: int = 1) -> InputError:

@@ -15,7 +15,7 @@ CATEGORY = pa.dictionary(pa.int32(), TEXT)
 Types = Mapping[int, pa.DataType]
 Cells = tuple[pa.Table, NDArray[np.float32]]
 
-_MANY_COLUMNS = 32
+_MANY_COLUMNS = 256
 
 
 def read(block: bytes, separator: str, width: int, texts: Types, numbers: Sequence[int]) -> Cells | None:

@@ -70,6 +70,12 @@ class Header:
     names: list[str]
     places: dict[str, int]
 
+    @property
+    def unread(self) -> dict[int, str]:
+        """The names of the columns that play no role, by place."""
+        taken = set(self.places.values())
+        return {place: name for place, name in enumerate(self.names) if name and place not in taken}
+
 
 class Table:
     """Rows by role, labelled by their line, with a record of those set aside."""
@@ -273,8 +279,8 @@ def _column(cells: pa.Array) -> pd.api.extensions.ExtensionArray:
 
 def _other_columns(header: Header) -> dict[str, int]:
     others: dict[str, int] = {}
-    for place, name in enumerate(header.names):
-        if name and place not in header.places.values() and not name.startswith("Unnamed: "):
+    for place, name in header.unread.items():
+        if not name.startswith("Unnamed: "):
             while name in others or name in header.layout.roles:
                 name += "_"
             others[name] = place

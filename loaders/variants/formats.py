@@ -2,20 +2,18 @@
 
 from dataclasses import replace
 
-import numpy as np
-import pandas as pd
-
 from drivergraph.loaders.names import GENE_COLUMNS, GENE_ID_COLUMNS
 from drivergraph.loaders.reading import Reading
 from drivergraph.loaders.samples.identifiers import PATIENT_NAMES, SAMPLE_NAMES
-from drivergraph.loaders.tables.cells import as_text, each_distinct, is_text, key, to_numbers
+from drivergraph.loaders.tables.cells import as_text, each_distinct, is_text, key
 from drivergraph.loaders.tables.grid import Grid
 from drivergraph.loaders.tables.table import Header, Layout, Table
 from drivergraph.loaders.variants.annovar import choose_listed_transcript, prepare_annovar
+from drivergraph.loaders.variants.frequencies import frequency_columns, read_plain_af, take_highest_frequency
 from drivergraph.loaders.variants.gdc import apply_gdc_rules
 from drivergraph.loaders.variants.origins import origin_columns, read_origins
-from drivergraph.loaders.variants.populations import highest_frequency, is_database, is_frequency
 from drivergraph.loaders.variants.support import read_support, support_columns
+from drivergraph.loaders.variants.vep import read_locations, vep_columns
 from drivergraph.model.protein_change import parse_changes
 
 _VARIED = (
@@ -38,7 +36,7 @@ _CHANGE = (
 )
 _NAMES_RESIDUE = r"(?:^\s*|p\.\(?)[A-Za-z*?-]*\d+(?:[^\d.:]|$)"
 _DETAILS = {
-    "patient": PATIENT_NAMES[:2],
+    "patient": ("patient", "patient_id"),
     "kind": ("sample_type", "tissue_type"),
     "gene_id": GENE_ID_COLUMNS,
     "protein_change": _CHANGE,
@@ -76,7 +74,7 @@ _DETAILS = {
     "mc3_overlap": ("MC3_Overlap",),
     "default": ("IsDefaultEntryForModel",),
     "mutated": ("mutated", "is_mutated", "mutation", "value", "variant", "alteration", "result"),
-    "population_af": (),  # every column that is_frequency
+    "population_af": (),  # all of frequency_columns
     "mane": ("MANE_SELECT", "MANE", "VepManeSelect"),
     "canonical": ("CANONICAL",),
     "fusion": ("Fusion",),
@@ -115,7 +113,7 @@ _ICGC = Layout(
     _VARIED,
 )
 _MAF = Layout(
-    "MAF", {"gene": ("Hugo_Symbol",), "class": _CLASS[:1]}, {**_DETAILS, "sample": _SAMPLE}, _VARIED
+    "MAF", {"gene": ("Hugo_Symbol",), "class": ("Variant_Classification",)}, {**_DETAILS, "sample": _SAMPLE}, _VARIED
 )
 _TABLE = Layout(
     "mutation table", {"gene": GENE_COLUMNS, "sample": _SAMPLE, "class": _CLASS}, _DETAILS, _VARIED
@@ -134,50 +132,31 @@ def guess_pairs(grid: Grid) -> Header | None:
 
 def read_calls(grid: Grid, header: Header, reading: Reading) -> Table:
     """One file's rows, with one column for each role even where the file has several."""
-    free = {place: name for place, name in enumerate(header.names) if place not in header.places.values()}
+    free = header.unread
     changes: dict[str, int] = {}
     frequencies: dict[str, int] = {}
     if "protein_change" not in reading.columns:
         for name in map(key, _CHANGE):
             changes |= {f"protein_change {at}": at for at, written in free.items() if key(written) == name}
     if "population_af" not in header.places:
-        frequencies = {
-            f"population_af {at}": at for at, name in free.items() if is_frequency(name) or is_database(name)
-        }
+        frequencies = frequency_columns(free)
     support = support_columns(free, header.places)
     origins = origin_columns(free)
     layout = replace(header.layout, varied=[*header.layout.varied, *changes, *frequencies, *support])
-    places = header.places | changes | frequencies | support | origins
+    places = header.places | changes | frequencies | support | origins | vep_columns(header)
     table = reading.read(grid, replace(header, layout=layout, places=places))
+    read_locations(table)
     read_origins(table, list(origins))
-    _take_highest_frequency(table, list(frequencies))
+    take_highest_frequency(table, list(frequencies))
     if header.layout is _ANNOVAR:
         prepare_annovar(table)
     else:
         choose_listed_transcript(table)
     _fill_changes(table, list(changes))
+    read_plain_af(table, header.names, reading.columns)
     read_support(table)
     apply_gdc_rules(table)
     return table
-
-
-def _take_highest_frequency(table: Table, roles: list[str]) -> None:
-    if not roles:
-        return
-    cells = pd.concat([table[role] for role in roles], ignore_index=True)
-    values, composite = to_numbers(cells)
-    if composite.any():
-        alts = as_text(table["alt"]).to_numpy()[np.flatnonzero(composite) % len(table.rows)]
-        values = values.copy()
-        values[composite] = list(map(highest_frequency, cells[composite], alts))
-    columns = values.reshape(len(roles), len(table.rows)).copy()
-    for role, column in zip(roles, columns, strict=True):
-        name = table.written[role]
-        if "%" in name:
-            column[~as_text(table[role]).str.contains("%").to_numpy()] /= 100
-        elif is_database(name) and ((column > 1).any() or not ((column > 0) & (column < 1)).any()):
-            column[:] = np.nan  # counts of carriers, or flags
-    table.rows = table.rows.drop(columns=roles).assign(population_af=np.fmax.reduce(columns))
 
 
 def _fill_changes(table: Table, roles: list[str]) -> None:

@@ -22,6 +22,7 @@ from drivergraph.loaders.variants.formats import LAYOUTS, PAIRS, guess_pairs, re
 from drivergraph.loaders.variants.rows import FUSION_CLASS, Filters, apply_filters, set_aside_wild_type
 from drivergraph.loaders.variants.standard import read_alleles_and_support, standardise
 from drivergraph.loaders.variants.vcf import read_vcf
+from drivergraph.loaders.variants.vep import refuse_vep_output
 from drivergraph.model.errors import InputError, examples
 
 _LISTS_SAMPLES = r"#\s*(?:sequenced_samples:?|tumor\.aliquots\.submitter_id)\s+(.*)"
@@ -31,7 +32,6 @@ _LISTS_SAMPLES = r"#\s*(?:sequenced_samples:?|tumor\.aliquots\.submitter_id)\s+(
 class Calls:
     """`rows` has the mutation table's columns but for patient. `sequenced` includes samples without a row."""
 
-    name: str
     rows: pd.DataFrame
     sequenced: set[str]
     identities: dict[str, Identity] = field(default_factory=dict)
@@ -83,7 +83,7 @@ def read_mutations(source: Source, reading: Reading, sheet: SampleSheet, filters
     standardise(table)
     merge_events(table)
     merge_builds(table)
-    return Calls(table.name, table.rows, sequenced, identities, fusions)
+    return Calls(table.rows, sequenced, identities, fusions)
 
 
 def _identities(table: Table) -> dict[str, Identity]:
@@ -126,6 +126,7 @@ def _read_file(source: Source, reading: Reading, sheet: SampleSheet) -> _File:
     if has_ending(source, ".vcf") or first_line.startswith(("##fileformat=VCF", "#CHROM\tPOS")):
         return _File(*read_vcf(reading.text(source), reading, sheet))
     header = find_header(grid, LAYOUTS, reading.columns)
+    refuse_vep_output(grid, header)
     if header is None and _is_binary(grid):
         return _read_binary(grid, reading, sheet)
     if header is None or grid.text.member:

@@ -1,8 +1,11 @@
 """How common an allele is in healthy people, from the columns and VCF fields that say so."""
 
+import math
 import re
 from functools import lru_cache
 from urllib.parse import unquote
+
+IS_SET = r"(?i)1|1\.0|true|y|yes|common"
 
 _DATABASE = r"(?:gnom_?ad|exac|x?1000_?g|1kg|esp6500|esp_(?:aa|ea)|topmed)"
 _GROUP = r"(?:afr|amr|asj|asn|eas|eur|fin|nfe|oth|sas|aa|ea|max|popmax|grpmax)"
@@ -12,6 +15,10 @@ _FREQUENCY = re.compile(
 )
 # Counts of alleles or people, and names of populations.
 _NO_FREQUENCY = re.compile(r"_(?:ac|an|hom|het|hemi|nhomalt|pops?|filter|count|raw)(?:_|$)")
+# dbSNP's flags, each with the least frequency that it vouches for. COMMON is 1% or more in some population.
+# In other spellings, a column called "common" may mark what a tumour's regions share.
+_DBSNP = r"(?i:(?:i_)?dbsnp\d*[_. ])"
+_FLAGS = {rf"COMMON|{_DBSNP}(?i:common)|(?i:common[_. ](?:snp|in[_. ]dbsnp))": 0.01, rf"{_DBSNP}?G5A?": 0.05}
 _VALUE = re.compile(r"(?:([ACGT-]+):)?(\d*\.?\d+(?:[eE][-+]?\d+)?)")
 
 
@@ -20,6 +27,24 @@ def is_frequency(name: str) -> bool:
     """Whether this is a name such as gnomADe_AF, ExAC_AF_NFE, 1000g2015aug_all or MAX_AF."""
     name = _plain(name)
     return bool(_FREQUENCY.fullmatch(name)) and not _NO_FREQUENCY.search(name)
+
+
+@lru_cache(maxsize=4096)
+def flagged_frequency(name: str) -> float:
+    """What a flag such as COMMON or dbSNP_G5 stands for: just over its least frequency. Zero for other names."""
+    least = next((least for names, least in _FLAGS.items() if re.fullmatch(names, name)), 0.0)
+    return least and math.nextafter(least, 1)
+
+
+def stated_frequency(name: str, text: str, alt: str) -> float:
+    """By a field of frequencies, or by a flag, which a VCF sets without any value."""
+    if flagged := flagged_frequency(name):
+        return flagged if re.fullmatch(IS_SET, text) or not text else 0.0
+    return highest_frequency(text, alt)
+
+
+def names_database(text: str) -> bool:
+    return re.search(_DATABASE, _plain(text)) is not None
 
 
 def is_database(name: str) -> bool:

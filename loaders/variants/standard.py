@@ -34,11 +34,8 @@ def read_alleles_and_support(table: Table) -> None:
 
 def read_counts(table: Table, role: str) -> NDArray[np.float64]:
     """Reads are whole, so the comma of 1,250 can only mark thousands."""
-    if (
-        table[role].dtype != np.float64
-        and role in table
-        and (text := as_text(table[role])).str.contains(",", regex=False).any()
-    ):
+    is_text = role in table and table[role].dtype != np.float64
+    if is_text and (text := as_text(table[role])).str.contains(",", regex=False).any():
         grouped = text.str.fullmatch(r"[1-9]\d?,\d{3}")
         table.rows[role] = text.mask(grouped, text.str.replace(",", "")).array
     return table.numbers(role, strict=False)
@@ -115,7 +112,7 @@ def _positions(table: Table) -> NDArray[np.float64]:
             f"{table.place(table.rows.index[odd][0])}: {positions[odd][0]:g} is not a position on a chromosome. "
             "Write whole numbers, without separators."
         )
-    round_ones = as_text(table["position"][positions % 100 == 0]).astype("str")
+    round_ones = as_text(table["position"][positions % 100 == 0])
     # R writes a position that happens to be round in this way too, but those are rare.
     if len(rounded := round_ones[round_ones.str.contains("[eE]")]) > max(1, len(positions) / 100):
         raise InputError(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from drivergraph.loaders.tables.cells import as_text, key, to_numbers
+from drivergraph.loaders.tables.cells import as_text, key
 from drivergraph.loaders.tables.table import Table
 
 _COUNT = r"(?:allele)?(?:(?:read)?counts?|reads|depth|dp)"
@@ -18,7 +18,7 @@ _MEASURES = {
     "allele_depths": r"ad|allelicdepths?",
     "genotype": r"gt|genotype",
 }
-_FRACTION = r"af|allelefreq(?:uency)?"
+_FRACTION = r"m?af|allelefreq(?:uency)?"
 _SAMPLES = {"": r"t|tumou?rs?", "normal_": r"n|normal|control"}
 _NAMES = {
     prefix + role: re.compile(
@@ -27,11 +27,7 @@ _NAMES = {
     for prefix, sample in _SAMPLES.items()
     for role, measure in _MEASURES.items()
     for named in [f"{measure}|{_FRACTION}" if role == "vaf" else measure]
-} | {"some_fraction": re.compile(_FRACTION)}
-# The AF of VEP and of ANNOVAR is a population's.
-_BESIDE_POPULATION_AF = r"AFR_AF|AF_afr|AF_popmax"
-# Most somatic calls are in no population at all, whereas each of them has a fraction of the tumour's reads.
-_FILLED, _LEAST_TYPICAL_VAF = 0.9, 0.02
+} | {"plain_af": re.compile(_FRACTION)}
 
 
 def support_columns(free: Mapping[int, str], taken: Collection[str]) -> dict[str, int]:
@@ -41,8 +37,6 @@ def support_columns(free: Mapping[int, str], taken: Collection[str]) -> dict[str
         role = next((role for role, pattern in _NAMES.items() if pattern.fullmatch(key(name))), None)
         if role and role not in taken:
             found.setdefault(role, place)
-    if any(re.fullmatch(_BESIDE_POPULATION_AF, name) for name in free.values()):
-        found.pop("some_fraction", None)
     return found
 
 
@@ -53,11 +47,6 @@ def read_support(table: Table) -> None:
             counts = as_text(table[f"{sample}allele_depths"]).str.extract(r"^\s*(\d+) ?, ?(\d+)\s*$")
             table.rows[f"{sample}ref_count"] = counts[0].array
             table.rows[f"{sample}alt_count"] = counts[1].array
-    if "some_fraction" in table and "vaf" not in table and "alt_count" not in table:
-        values = to_numbers(table["some_fraction"])[0]
-        given = values[~np.isnan(values)]
-        if len(given) > _FILLED * len(values) and np.median(given) >= _LEAST_TYPICAL_VAF:
-            table.rows["vaf"], table.written["vaf"] = values, table.written["some_fraction"]
     percentages = _read_fractions(table)
     if "normal_vaf" in table:
         normal = table.numbers("normal_vaf", strict=False)

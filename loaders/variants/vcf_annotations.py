@@ -2,12 +2,17 @@
 
 import contextlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from urllib.parse import unquote
 
 from drivergraph.loaders.variants.annovar import annovar_change, annovar_class, annovar_genes
 from drivergraph.loaders.variants.consequences import consequence_of
-from drivergraph.loaders.variants.populations import highest_frequency, is_frequency
+from drivergraph.loaders.variants.populations import (
+    flagged_frequency,
+    is_frequency,
+    names_database,
+    stated_frequency,
+)
 from drivergraph.loaders.variants.transcripts import UNRANKED, accession_rank
 from drivergraph.loaders.variants.vcf_genotypes import item, parse_info
 from drivergraph.model.mutations import CONSEQUENCES
@@ -38,16 +43,19 @@ class Annotations:
     def __init__(self) -> None:
         self._fields: dict[str, dict[str, int]] = {}
         self._frequencies: dict[str, list[str]] = {}
+        self._info_af_is_population = False
         self._describe("ANN", _SNPEFF_FIELDS)
 
     def take(self, line: str) -> None:
         if found := re.match(_DESCRIPTION, line):
             self._describe(found[1], found[2])
+        elif line.startswith("##INFO=<ID=AF,"):
+            self._info_af_is_population = names_database(line)
 
     def _describe(self, source: str, fields: str) -> None:
         names = [re.sub(r"^Gencode_\w+?_", "", name.strip()) for name in fields.split("|")]
-        # VEP's own AF is that of the 1000 Genomes; the record's AF is the sample's.
-        self._frequencies[source] = [name for name in names if name == "AF" or is_frequency(name)]
+        # VEP's own AF is that of the 1000 Genomes.
+        self._frequencies[source] = _frequency_fields(names, with_af=True)
         self._fields[source] = {
             _AS_VEP.get(name, name): place
             for place, name in enumerate(names)
@@ -70,7 +78,7 @@ class Annotations:
         effects = []
         for place, (alt, entries) in enumerate(zip(alleles, per_allele + [[]] * len(alleles), strict=False)):
             # ANNOVAR's entries hold the fields of their own allele.
-            own = _info_frequency(*((entries[0], 0) if entries and not source else (info, place)), alt)
+            own = self._info_frequency(*((entries[0], 0) if entries and not source else (info, place)), alt)
             effects.append([self._effect(entry, source, alt, own) for entry in _per_gene(entries, source)])
         return effects
 
@@ -87,8 +95,8 @@ class Annotations:
             before, _, after = entry.get("Amino_acids", "").partition("/")
             is_shift = "frameshift" in entry.get("Consequence", "")
             change = f"{before}{residue[0]}{'fs' if is_shift else after or before}"
-        if stated := "&".join(filter(None, map(entry.get, self._frequencies.get(source, ())))):
-            frequency = max(frequency, highest_frequency(stated, alt))
+        for name in entry.keys() & self._frequencies.get(source, ()):
+            frequency = max(frequency, stated_frequency(name, entry[name], alt))
         # SnpEff's rank is that of the exon or of the intron.
         exon = entry.get("EXON") or (change and entry.get("Rank"))
         values = (
@@ -97,14 +105,23 @@ class Annotations:
         )
         return tuple(value or None for value in values)
 
+    def _info_frequency(self, info: Entry, place: int, alt: str) -> float:
+        """The record's AF is the sample's, unless the header names a database for it."""
+        stated = [0.0]
+        for name in _frequency_fields(info, with_af=self._info_af_is_population):
+            is_shared = flagged_frequency(name) and "," not in info[name]
+            if (text := info[name] if is_shared else item(info[name], place)) is not None:
+                stated.append(stated_frequency(name, text, alt))
+        if "POPAF" in info:  # Mutect2's, as -log10
+            with contextlib.suppress(ValueError):
+                stated.append(10 ** -abs(float(item(info["POPAF"], place) or "")))
+        return max(stated)
 
-def _info_frequency(info: Entry, place: int, alt: str) -> float:
-    stated = [item(info[name], place) or "" for name in info if is_frequency(name)]
-    frequency = highest_frequency("&".join(stated), alt) if stated else 0.0
-    if "POPAF" in info:  # Mutect2's, as -log10
-        with contextlib.suppress(ValueError):
-            frequency = max(frequency, 10 ** -abs(float(item(info["POPAF"], place) or "")))
-    return frequency
+
+def _frequency_fields(names: Iterable[str], *, with_af: bool) -> list[str]:
+    return [
+        name for name in names if is_frequency(name) or flagged_frequency(name) or (with_af and name == "AF")
+    ]
 
 
 def _by_allele(entries: list[Entry], ref: str, alleles: list[str]) -> list[list[Entry]]:

@@ -30,9 +30,8 @@ def status(info: Fields, tumour: Fields) -> str | None:
     stated = tumour.get("SS", info.get("SS", ""))
     if stated in SOMATIC_STATUS or (stated.isalpha() and stated.lower() != "none"):
         return SOMATIC_STATUS.get(stated, stated)
-    if (
-        info.get("NT") in ("het", "hom") or info.get("GERMLINE") == ""
-    ):  # NT is Strelka's genotype of the normal
+    # NT is Strelka's genotype of the normal.
+    if info.get("NT") in ("het", "hom") or info.get("GERMLINE") == "":
         return "Germline"
     if info.get("STATUS") == "Deletion":  # VarDict: in the normal, and the tumour has no reads there
         return "Germline"

@@ -1,4 +1,4 @@
-"""The checked design of a study, and the sentences that report it."""
+"""The checked design of a study, with a note on each thing that the check found."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -64,22 +64,6 @@ def check_design(profiles: Profiles) -> Design:
     person_of = {patient: repeats.get(patient, patient) for patient in _everyone(profiles)}
     people = profiles.of_patients(set(person_of.values())) if repeats else profiles
     return Design(profiles, person_of, people, tuple(notes))
-
-
-def design_account(design: Design, declared: Profiles) -> list[str]:
-    """The notes, and how to declare what had to be inferred."""
-    notes = list(design.notes)
-    if design.repeats:
-        notes.append(
-            "To say which samples belong to which patient, and so choose the one that is analysed, load the "
-            "cohort with --samples SHEET (columns: sample, patient, kind)."
-        )
-    if design.profiles.panel_of != declared.panel_of:
-        notes.append(
-            "To declare the panels, load the cohort with --panel FILE for each (its list of genes) and "
-            "--samples SHEET (columns: sample, panel; an exome's panel is left empty)."
-        )
-    return notes
 
 
 def _everyone(profiles: Profiles) -> list[str]:

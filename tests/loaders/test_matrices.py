@@ -50,9 +50,9 @@ def file(tmp_path):
     [("\t", "{}", "\n"), (",", '"{}"', "\r\n"), ("\t", "{}", "\t\n"), (",", '{},"a, b"', "\n")],
 )
 def test_a_wide_matrix_keeps_each_value_in_its_place(tmp_path, separator, label, ending):
-    values = pd.DataFrame(np.arange(120.0).reshape(3, 40) + 0.5, ["GENEA", "GENEB", "GENEC"])
-    values = values.rename(columns="S{:02}".format)
-    values.iloc[0, 0] = values.iloc[1, 7] = values.iloc[2, 39] = np.nan
+    values = pd.DataFrame(np.arange(900.0).reshape(3, 300) + 0.5, ["GENEA", "GENEB", "GENEC"])
+    values = values.rename(columns="S{:03}".format)
+    values.iloc[0, 0] = values.iloc[1, 7] = values.iloc[2, -1] = np.nan
     header, *lines = values.to_csv(sep=separator, index=False).splitlines()
     labels = ["gene,description" if "a, b" in label else "gene", *map(label.format, values.index)]
     lines = [one + separator + line for one, line in zip(labels, [header, *lines], strict=True)]

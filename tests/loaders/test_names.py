@@ -135,6 +135,23 @@ def test_another_species_spelling_is_no_alias():
     assert list(HUMAN.resolve(pd.Series(["Trp9", "Bbb", "Spelled1"]))) == ["Trp9", "BBB", "Spelled1"]
 
 
+@pytest.mark.parametrize(
+    ("beside", "is_mouse"),
+    [
+        (["TRP53"], True),
+        (["OLFR56", "4930444G20RIK"], True),
+        (["GM10024", "ZFP799"], True),
+        (["GM12878"], False),
+        (["TRP53", "TP53"], False),
+        (["OLFR56", "GM10024", *(f"LOC{n}" for n in range(500))], False),
+    ],
+)
+def test_a_mouses_genes_in_capitals_show_by_their_company(beside, is_mouse):
+    found = HUMAN.explain(pd.Series(["NICK1", "BBB", *beside]))
+    assert list(found["gene"][:2]) == ["NICK1" if is_mouse else "AAA1", "BBB"]
+    assert found["how"][2] == ("other species" if is_mouse else "unknown")
+
+
 @pytest.mark.parametrize("first", ["Influenza~Infection x", "Genome~packaging x gag"])
 def test_a_pathogens_genes_in_a_pathway_stay_as_written(tmp_path, first):
     lines = [f"{first} PB9 QP MCQ UL99 ddda FORMER", "Transport x PB9", "Signalling x BBB NICK4"]

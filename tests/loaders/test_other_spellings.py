@@ -79,6 +79,10 @@ def test_the_table_of_calls_gives_each_samples_kind(tmp_path):
     ("samples", "meta", "somatic", "other"),
     [
         ("", [], "DP4=9,9,5,5", "DP4=9,9,0,0"),
+        ("", [], "COMMON=0;AF=0.4", "COMMON=1"),
+        ("", [], "RS=5", "RS=6;COMMON"),
+        ("", [], "RS=5", "RS=6;G5"),
+        ("", ['##INFO=<ID=AF,Number=A,Description="Frequency~in~1000~Genomes">'], "AF=0.001", "AF=0.4"),
         ("TUMOR", [], "SS=Somatic GT 0/1", "SS=Germline GT 0/1"),
         ("TUMOR", [], "DP=9 GT 0/1", "GERMLINE GT 0/1"),
         ("TUMOR", [], "DP=9 GT:NR:NV 0/1:30:10", "DP=9 GT:NR:NV 0/1:30:0"),

@@ -137,3 +137,67 @@ def test_annovar_keeps_the_filter_of_the_vcf_that_it_annotated(tmp_path):
     lines = ["5 exonic GENEA stopgain 5 PASS", "50 exonic GENEB stopgain 50 germline"]
     loaded = cohort(mutations=write(tmp_path / "P1.hg19_multianno.txt", header, *lines))
     assert rows(loaded.data.mutations, "gene", "build") == [("GENEA", "GRCh37")]
+
+
+@pytest.mark.parametrize(
+    ("columns", "somatic", "common"),
+    [
+        ("AF AFR_AF", ["_ _", "0.0002 _"], ["0.3 _"]),
+        ("AF Existing_variation", ["_ _", "_ COSV1", "0.001 rs1"], ["0.3 rs2"]),
+        ("AF Existing_variation t_ref_count t_alt_count", [], ["0.3 rs1 5 5", "0.1 rs2 6 4"]),
+        ("AF t_ref_count t_alt_count", ["_ 30 10", "0 30 10"], ["0.2 20 20"]),
+        ("MAF vaf", ["_ 0.2", "0.004 0.3"], ["0.12 0.5"]),
+        # The tumour's own fraction, in some rows only or at the level of plasma.
+        ("AF t_ref_count t_alt_count", ["_ 30 10", "0.26 30 10", "0.5 20 20"], []),
+        ("AF t_ref_count t_alt_count", ["0.004 996 4", "0.005 995 5", "0.1 900 100"], []),
+        ("AF Existing_variation", ["0.3 COSV1", "0.2 COSV2"], []),
+        ("AF t_ref_count t_alt_count", ["0.5 30 10", "0.5 35 5"], []),
+        ("COMMON", ["0", "_"], ["1"]),
+        ("dbSNP_COMMON dbSNP_G5", ["_ false"], ["1 false", "_ true"]),
+        ("common", ["yes", "no"], []),
+    ],
+)
+def test_frequencies_called_just_af_and_dbsnps_flags(tmp_path, columns, somatic, common):
+    assert kept(tmp_path, columns, somatic + common) == somatic
+    assert kept(tmp_path, columns, somatic + common, max_population_af=1) == somatic + common
+
+
+def test_an_af_that_may_be_either_is_asked_about(tmp_path):
+    cells = ["_", "0.001", "0.3"]
+    with pytest.raises(InputError, match="--column vaf=AF or --column population_af=AF"):
+        kept(tmp_path, "AF", cells)
+    path = tmp_path / "m.maf"
+    assert rows(cohort(mutations=path, columns={"vaf": "AF"}).data.mutations, "vaf") == [(None,), (0.001,), (0.3,)]
+    assert list(cohort(mutations=path, columns={"population_af": "AF"}).data.mutations["position"]) == [100, 200]
+
+
+VEP = "#Uploaded_variation Location Allele Gene Feature Consequence"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"{VEP} Extra", "1_5_C/T 1:5 T ENSG00000001001 ENST01 missense_variant SYMBOL=GENEA"],
+        [f"{VEP} SYMBOL DISTANCE", "1_5_C/T 1:5 T ENSG00000001001 ENST01 missense_variant GENEA 12"],
+        [f"{VEP} Extra sample", "1_5_C/T 1:5 T ENSG00000001001 ENST01 missense_variant AF=0.3 S1"],
+    ],
+)
+def test_veps_own_table_is_refused_with_the_way_to_a_vcf(tmp_path, lines):
+    comments = [f"##~Column~{n}~:~its~description" for n in range(60)]
+    with pytest.raises(InputError, match=r"VEP's tab-separated output.*--vcf"):
+        cohort(mutations=write(tmp_path / "S1.vep.txt", *comments, *lines))
+
+
+def test_veps_tables_joined_for_a_cohort_give_one_row_a_variant(tmp_path):
+    path = write(
+        tmp_path / "all.tsv",
+        f"sample {VEP} SYMBOL CANONICAL HGVSp Existing_variation AF",
+        "S1 . chr1:500 T 1001 ENST01 missense_variant GENEA - P1:p.Gly5Asp - -",
+        "S1 . chr1:500 T 1001 ENST02 missense_variant GENEA YES P2:p.Gly12Asp - -",
+        "S1 rs1 chr1:900 G 1001 ENST02 missense_variant GENEA YES P2:p.Pro72Arg rs1 0.54",
+        "S2 . chr2:70-72 - 1002 ENST03 inframe_deletion GENEB YES P3:p.Glu7del - -",
+    )
+    assert rows(cohort(mutations=path).data.mutations, "sample", "chromosome", "position", "protein_change") == [
+        ("S1", "1", 500, "G12D"),
+        ("S2", "2", 70, "E7del"),
+    ]
