@@ -15,7 +15,15 @@ from drivergraph.loaders.tables.cells import MISSING, each_distinct
 from drivergraph.model.network import among, positions
 from drivergraph.model.reference import GeneNames
 
-SYMBOL_COLUMNS = ("Hugo_Symbol", "gene_symbol", "symbol", "hgnc_symbol", "approved_symbol", "gene_name", "gene")
+SYMBOL_COLUMNS = (
+    "Hugo_Symbol",
+    "gene_symbol",
+    "symbol",
+    "hgnc_symbol",
+    "approved_symbol",
+    "gene_name",
+    "gene",
+)
 GENE_COLUMNS = (
     *SYMBOL_COLUMNS,
     "genes",

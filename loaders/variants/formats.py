@@ -113,7 +113,10 @@ _ICGC = Layout(
     _VARIED,
 )
 _MAF = Layout(
-    "MAF", {"gene": ("Hugo_Symbol",), "class": ("Variant_Classification",)}, {**_DETAILS, "sample": _SAMPLE}, _VARIED
+    "MAF",
+    {"gene": ("Hugo_Symbol",), "class": ("Variant_Classification",)},
+    {**_DETAILS, "sample": _SAMPLE},
+    _VARIED,
 )
 _TABLE = Layout(
     "mutation table", {"gene": GENE_COLUMNS, "sample": _SAMPLE, "class": _CLASS}, _DETAILS, _VARIED

@@ -167,8 +167,15 @@ def test_an_af_that_may_be_either_is_asked_about(tmp_path):
     with pytest.raises(InputError, match="--column vaf=AF or --column population_af=AF"):
         kept(tmp_path, "AF", cells)
     path = tmp_path / "m.maf"
-    assert rows(cohort(mutations=path, columns={"vaf": "AF"}).data.mutations, "vaf") == [(None,), (0.001,), (0.3,)]
-    assert list(cohort(mutations=path, columns={"population_af": "AF"}).data.mutations["position"]) == [100, 200]
+    assert rows(cohort(mutations=path, columns={"vaf": "AF"}).data.mutations, "vaf") == [
+        (None,),
+        (0.001,),
+        (0.3,),
+    ]
+    assert list(cohort(mutations=path, columns={"population_af": "AF"}).data.mutations["position"]) == [
+        100,
+        200,
+    ]
 
 
 VEP = "#Uploaded_variation Location Allele Gene Feature Consequence"
@@ -197,7 +204,9 @@ def test_veps_tables_joined_for_a_cohort_give_one_row_a_variant(tmp_path):
         "S1 rs1 chr1:900 G 1001 ENST02 missense_variant GENEA YES P2:p.Pro72Arg rs1 0.54",
         "S2 . chr2:70-72 - 1002 ENST03 inframe_deletion GENEB YES P3:p.Glu7del - -",
     )
-    assert rows(cohort(mutations=path).data.mutations, "sample", "chromosome", "position", "protein_change") == [
+    assert rows(
+        cohort(mutations=path).data.mutations, "sample", "chromosome", "position", "protein_change"
+    ) == [
         ("S1", "1", 500, "G12D"),
         ("S2", "2", 70, "E7del"),
     ]

@@ -9,8 +9,9 @@ from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog, protocol
 from drivergraph.cypher.store.cohort_reader import read_cohort
 from drivergraph.cypher.store.cohort_writer import name_analysed_samples, write_members
+from drivergraph.loaders.cohort.checks import design_account
 from drivergraph.model.account import Account
-from drivergraph.model.design import check_design, design_account
+from drivergraph.model.design import check_design
 from drivergraph.model.errors import InputError, UsageError, examples
 from drivergraph.model.fingerprint import fingerprint
 from drivergraph.model.item import Item
