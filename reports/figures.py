@@ -10,10 +10,14 @@ from pathlib import Path
 from typing import IO, Any, ParamSpec, TypeVar
 
 import matplotlib
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
+from numpy.typing import ArrayLike
 
 from drivergraph.model.text import for_terminal
 from drivergraph.reports.files import file_type, table_beside, write_text, written_whole
@@ -99,6 +103,15 @@ def add_title(figure: Figure, title: str) -> None:
     """Over all panels. Matplotlib's own wrapping would read text between two dollar signs as a formula."""
     lines = textwrap.fill(title, int(_TITLE_LETTERS_PER_INCH * figure.get_figwidth()))
     figure.suptitle(lines, x=0.01, ha="left", fontsize=9, fontweight="bold")
+
+
+def add_boxes(
+    axes: Axes, left: ArrayLike, right: ArrayLike, middle: ArrayLike, height: float, **look: Any
+) -> None:
+    """As one collection, which is drawn far faster than a bar for each."""
+    top, bottom = np.asarray(middle) - height / 2, np.asarray(middle) + height / 2
+    corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]]).transpose(2, 0, 1)
+    axes.add_collection(PolyCollection(list(corners), **look))
 
 
 def plain_log_labels(axis: Axis) -> None:

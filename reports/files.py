@@ -1,22 +1,18 @@
 """Writing output files, each whole or not at all."""
 
 import hashlib
-import re
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from drivergraph.model.errors import ConflictError, UsageError
-from drivergraph.model.text import for_spreadsheet, for_terminal
+from drivergraph.model.text import for_terminal
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
-
-_NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 
 
 def file_type(path: str | Path, allowed: Collection[str]) -> str:
@@ -78,30 +74,10 @@ def _mark(table: Path) -> str:
 
 def write_tsv(table: "pd.DataFrame", path: str | Path) -> None:
     """No cell is one that a spreadsheet would run."""
-    columns = [_cells(column) for _, column in table.items()]
-    with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        # The csv module would scan each of millions of cells again. An empty line would be no row to a reader.
-        for row in chain([map(_cell, table.columns)], zip(*columns, strict=True)):
-            file.write(("\t".join(row) or '""') + "\n")
+    from drivergraph.reports.tsv import tsv_pieces
 
-
-def _cells(column: "pd.Series") -> list[str]:
-    """Each distinct value is spelled once: a ranking repeats its genes' evidence for every carrier."""
-    if column.dtype == object:
-        return ["" if absent else _cell(value) for value, absent in zip(column, column.isna(), strict=True)]
-    places, distinct = column.factorize()
-    values = distinct.to_numpy() if column.dtype == "float32" else distinct.tolist()
-    texts = [*map(str if column.dtype.kind in "fiu" else _cell, values), ""]
-    if column.dtype.kind == "b":
-        texts = [text.lower() for text in texts]
-    return list(map(texts.__getitem__, places.tolist()))
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, list):
-        value = ",".join(map(str, value))
-    text = for_spreadsheet(value) if isinstance(value, str) else str(value)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    with written_whole(path) as draft, draft.open("wb") as file:
+        file.writelines(tsv_pieces(table))
 
 
 def write_text(text: str, path: str | Path) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 from matplotlib.ticker import MaxNLocator
 
@@ -24,6 +23,7 @@ from drivergraph.reports.figures import (
     LIGHT_GREY,
     PAGE_WIDTH,
     Plot,
+    add_boxes,
     add_title,
     new_figure,
     plain_log_labels,
@@ -180,11 +180,8 @@ def _boxes(axes: Axes, x: object, y: object, colours: object, columns: int, heig
     first, last = cells[starts], cells[starts.shift(-1, fill_value=True)]
     half_width = 0.43 if columns <= _GAPPED else 0.5
     left, right = first["x"].to_numpy() - half_width, last["x"].to_numpy() + half_width
-    top, bottom = first["y"].to_numpy() - height / 2, first["y"].to_numpy() + height / 2
-    corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]]).transpose(2, 0, 1)
-    boxes = PolyCollection(list(corners), color=first["colour"].tolist(), linewidths=min(0.15, 60 / columns))
-    boxes.set_rasterized(columns > _VECTOR)
-    axes.add_collection(boxes)
+    look = {"color": first["colour"].tolist(), "linewidths": min(0.15, 60 / columns)}
+    add_boxes(axes, left, right, first["y"], height, **look, rasterized=columns > _VECTOR)
 
 
 def _draw_cells(axes: Axes, cells: pd.DataFrame, rows: int, columns: int) -> None:
@@ -192,7 +189,7 @@ def _draw_cells(axes: Axes, cells: pd.DataFrame, rows: int, columns: int) -> Non
         y, x = np.indices((rows, columns)).reshape(2, -1)
         _boxes(axes, x, y, LIGHT_GREY, columns)
     else:
-        axes.barh(range(rows), columns, 0.84, left=-0.5, color=LIGHT_GREY)
+        add_boxes(axes, [-0.5] * rows, [columns - 0.5] * rows, range(rows), 0.84, color=LIGHT_GREY, lw=0)
     # With copy changes behind them, mutations take only the middle of a cell.
     inner = 0.45 if cells["copy_change"].notna().any() or cells["fusion"].notna().any() else 0.84
     for column, colours, height, drop in (

@@ -3,7 +3,6 @@
 import base64
 import gzip
 import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import distribution
@@ -129,7 +128,8 @@ def render_page(
             if isinstance(each, PagedTable)
         }
         tables = {name: _encoded(frame) for name, frame in {**data, **grids}.items()}
-        packed = {"data": _packed(json.dumps(tables, separators=(",", ":")).encode()), "library": _library()}
+        # pandas writes arrays several times as fast as the json module does lists.
+        packed = {"data": _packed(pd.Series(tables).to_json().encode()), "library": _library()}
     return environment.get_template("report.html").render(
         title=title,
         subtitle=subtitle,
@@ -165,9 +165,7 @@ def _encoded(frame: pd.DataFrame) -> list[dict[str, Any]]:
             values.fillna("").tolist() if values.dtype == "str" else [text for text, _ in _cells(values)]
         )
         texts = written if values.dtype.kind in "fiu" else list(map(for_terminal, written))
-        columns.append(
-            {"name": name, "title": for_terminal(_title(name)), "texts": texts, "codes": codes.tolist()}
-        )
+        columns.append({"name": name, "title": for_terminal(_title(name)), "texts": texts, "codes": codes})
     return columns
 
 

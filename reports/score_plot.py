@@ -16,6 +16,7 @@ from drivergraph.reports.figures import (
     PAGE_WIDTH,
     PALETTE,
     Plot,
+    add_boxes,
     new_figure,
     shortened,
     styled,
@@ -67,11 +68,11 @@ def _draw_parts(axes: Axes, ranked: pd.DataFrame, parts: list[str]) -> None:
         if name in parts:
             values = ranked[name].fillna(0).to_numpy(dtype=float)
             label = name.removeprefix(PART).replace("_", " ")
-            axes.barh(rows, values, 0.75, left=np.where(values < 0, left, right), color=colour, label=label)
+            start = np.where(values < 0, left, right)
+            add_boxes(axes, start, start + values, rows, 0.75, facecolors=colour, linewidths=0, label=label)
             right, left = right + values.clip(min=0), left + values.clip(max=0)
     axes.axvline(0, color=BLACK, linewidth=0.6)
     axes.scatter(ranked["score"], rows, 14, BLACK, marker="D", edgecolors="white", linewidths=0.5, zorder=3)
-    axes.use_sticky_edges = False
     axes.margins(x=0.02)
 
 

@@ -44,8 +44,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 
 def test_evidence_against_a_gene_lies_left_of_zero():
-    bars = score_plot(RANKED, "title").figure.axes[0].patches
-    assert [(bar.get_x(), bar.get_width()) for bar in bars] == [(0, 2), (0, -0.5)]
+    parts = score_plot(RANKED, "title").figure.axes[0].collections[:2]
+    assert [tuple(part.get_paths()[0].get_extents().intervalx) for part in parts] == [(0, 2), (-0.5, 0)]
 
 
 @pytest.mark.parametrize("patients", [30, 300])  # with and without gaps between the cells

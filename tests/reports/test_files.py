@@ -66,3 +66,22 @@ def test_any_text_comes_back_from_a_tsv(tmp_path, width):
     with (tmp_path / "a.tsv").open(newline="") as file:
         header, *rows = csv.reader(file, delimiter="\t")
     assert (header, rows) == ([f'"{at}\t' for at in range(width)], [[text] * width for text in texts])
+
+
+@pytest.mark.parametrize("kind", ["float64", "float32", "Float64"])
+def test_a_tsv_spells_numbers_as_python_does(tmp_path, kind):
+    random = np.random.default_rng(0)
+    numbers = [
+        0,
+        1,
+        -3,
+        1e-4,
+        1e6,
+        np.inf,
+        *(random.normal(size=30_000) * 10.0 ** random.integers(-9, 19, 30_000)),
+    ]
+    column = pd.Series([None, *numbers], dtype=kind)
+    flags, counts = (column > 0).astype("boolean").mask(column.isna()), pd.array([None, *range(len(numbers))])
+    write_tsv(pd.DataFrame({"a": column, "b": flags, "c": counts}), tmp_path / "a.tsv")
+    expected = [f"{x!s}\t{str(x > 0).lower()}\t{at}" for at, x in enumerate(np.array(numbers, kind.lower()))]
+    assert (tmp_path / "a.tsv").read_text().splitlines() == ["a\tb\tc", "\t\t", *expected]

@@ -9,10 +9,8 @@ import pandas as pd
 
 from drivergraph.model.errors import InputError, UsageError, examples
 from drivergraph.model.item import Item
-from drivergraph.model.knowledge import Knowledge
 from drivergraph.model.network import among
 from drivergraph.model.profiles import Profiles
-from drivergraph.model.reference import Hotspots
 from drivergraph.reports.figures import Plot
 from drivergraph.reports.genome_plot import MOST_PEAKS, genome_plot
 from drivergraph.reports.lollipop import lollipop_plot
@@ -30,11 +28,11 @@ MOST_ROWS, MOST_PROTEINS = 200, 30
 
 
 class Proteins(NamedTuple):
-    """What a lollipop plot draws. `bases` is each gene's coding length."""
+    """What a lollipop plot draws. `bases` is each gene's coding length, and `hotspots` are those of `Findings`."""
 
     mutations: pd.DataFrame
     bases: pd.Series
-    hotspots: Mapping[str, Hotspots]
+    hotspots: pd.DataFrame
     domains: pd.DataFrame
 
 
@@ -100,17 +98,14 @@ class Figures(ABC):
         return oncoplot(self.profiles, carriers, self.burden, title, tracks=as_list(named), sort_by=sort_by)
 
     def lollipop(self, genes: Sequence[str]) -> Plot:
-        from drivergraph.analytics.knowledge.findings import Findings
-
         self._check_drawable(genes, MOST_PROTEINS, self.profiles.sequenced)
         mutations, bases, hotspots, domains = self._proteins(list(genes))
         if mutations["residue"].isna().all():
             raise InputError(f"No non-silent mutation of {examples(genes)} has a protein position.")
         lengths = {gene: bases[gene] / 3 if gene in bases else None for gene in genes}
-        at_hotspot = Findings(Knowledge(hotspots=hotspots), mutations).effects.index
-        return lollipop_plot(
-            mutations.assign(known_hotspot=mutations.index.isin(at_hotspot)), lengths, domains
-        )
+        keys = ["patient", "gene", "protein_change"]
+        marked = mutations.merge(hotspots.drop_duplicates(keys)[[*keys, "hotspot"]], how="left")
+        return lollipop_plot(marked.assign(known_hotspot=marked["hotspot"].notna()), lengths, domains)
 
     def copy_number(self, top: int = PEAKS_NAMED) -> Plot:
         fitted = self._fitted()

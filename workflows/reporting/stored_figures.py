@@ -13,6 +13,7 @@ from drivergraph.cypher.store.knowledge import read_knowledge
 from drivergraph.cypher.store.runs import read_fitted, read_ranked_genes
 from drivergraph.cypher.subgraphs import read_gene_facts, read_residues
 from drivergraph.model.item import Item
+from drivergraph.model.knowledge import Knowledge
 from drivergraph.workflows.core.carriers import Counted, read_burden, take_census
 from drivergraph.workflows.core.census import Census
 from drivergraph.workflows.reporting.figures import Figures, Proteins
@@ -52,10 +53,14 @@ class StoredFigures(Figures):
         return read_fitted(self._db, self._run) if self._run else {}
 
     def _proteins(self, genes: list[str]) -> Proteins:
-        analysed = self.census.design.people.nonsilent.groupby("patient")["sample"].first()
+        from drivergraph.analytics.knowledge.findings import Findings
+
+        db, analysed = self._db, self.census.design.people.nonsilent.groupby("patient")["sample"].first()
+        mutations = read_residues(db, self.cohort.name, genes, analysed)
+        knowledge = Knowledge(hotspots=read_knowledge(db, genes, simulated=self.cohort.simulated).hotspots)
         return Proteins(
-            read_residues(self._db, self.cohort.name, genes, analysed),
-            read_gene_facts(self._db, genes)["length"].dropna(),
-            read_knowledge(self._db, genes, simulated=self.cohort.simulated).hotspots,
-            read_domains(self._db, genes).spans,
+            mutations,
+            read_gene_facts(db, genes)["length"].dropna(),
+            Findings(knowledge, mutations).hotspots,
+            read_domains(db, genes).spans,
         )

@@ -102,7 +102,7 @@ def rank(
         write_text(f"{_FIRST_LINE}\n\n{account}\n", drafts / ACCOUNT)
         write_tsv(ranks_first(calls), drafts / DRIVERS)
         write_tsv(ranks_first(ranking.genes), drafts / GENES)
-        figures = _Figures(cohort, run, inputs, data, ranking, references)
+        figures = _Figures(cohort, run, inputs, data, ranking, findings)
         facts = _gene_facts(inputs, references, ranking.genes["gene"])
         write_text(
             cohort_page(figures, Origin(run, [cohort], references.items), calls, facts), drafts / REPORT
@@ -168,10 +168,10 @@ class _Figures(Figures):
         loaded: LoadedInputs,
         data: Inputs,
         ranking: Ranking,
-        references: References,
+        findings: Findings,
     ) -> None:
         super().__init__(cohort, run)
-        self._loaded, self._data, self._ranking, self._references = loaded, data, ranking, references
+        self._loaded, self._data, self._ranking, self._findings = loaded, data, ranking, findings
         self._bases = data.covariates.length.dropna() if data.covariates else pd.Series(dtype="float64")
 
     @cached_property
@@ -191,5 +191,4 @@ class _Figures(Figures):
     def _proteins(self, genes: list[str]) -> Proteins:
         mutations = self.census.design.people.nonsilent
         mutations = mutations[mutations["gene"].isin(genes)].reset_index(drop=True)
-        hotspots = self._references.knowledge.hotspots
-        return Proteins(mutations, self._bases, hotspots, with_columns(None, DOMAIN_COLUMNS))
+        return Proteins(mutations, self._bases, self._findings.hotspots, with_columns(None, DOMAIN_COLUMNS))
