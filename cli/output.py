@@ -1,9 +1,11 @@
 """Results to standard output, and notes to standard error."""
 
 import csv
+import io
 import json
 import math
 import sys
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from drivergraph.cli.options import OutputFormat
@@ -39,10 +41,13 @@ def _aligned(table: Rows) -> None:
 
 
 def _tsv(table: Rows) -> None:
-    writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
-    writer.writerows(
-        [for_spreadsheet(cell_text(value, 10)) for value in row] for row in [table.columns, *table.rows]
+    spelled = cache(for_spreadsheet)  # patients, genes and reasons repeat
+    text = io.StringIO()  # standard output may be unbuffered
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+        [spelled(value if isinstance(value, str) else cell_text(value, 10)) for value in row]
+        for row in [table.columns, *table.rows]
     )
+    sys.stdout.write(text.getvalue())
 
 
 def _json(table: Rows) -> None:
