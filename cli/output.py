@@ -1,17 +1,14 @@
 """Results to standard output, and notes to standard error."""
 
-import csv
-import io
 import json
 import math
 import sys
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from drivergraph.cli.options import OutputFormat
 from drivergraph.cli.progress import hidden
-from drivergraph.model.rows import Rows, cell_text
-from drivergraph.model.text import for_spreadsheet, for_terminal
+from drivergraph.model.rows import Rows
+from drivergraph.model.text import for_terminal, for_tsv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,22 +38,25 @@ def _aligned(table: Rows) -> None:
 
 
 def _tsv(table: Rows) -> None:
-    spelled = cache(for_spreadsheet)  # patients, genes and reasons repeat
-    text = io.StringIO()  # standard output may be unbuffered
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-        [spelled(value if isinstance(value, str) else cell_text(value, 10)) for value in row]
-        for row in [table.columns, *table.rows]
-    )
-    sys.stdout.write(text.getvalue())
+    # A reader would pass over an empty line.
+    print("\n".join("\t".join(row) or '""' for row in zip(*table.texts(10, for_tsv), strict=True)))
 
 
 def _json(table: Rows) -> None:
-    show_json([dict(zip(table.columns, row, strict=True)) for row in table.rows])
+    columns = (
+        values if set(map(type, values)) <= {str, int, bool, type(None)} else map(_plain, values)
+        for values in table.by_column()
+    )
+    _print_json([dict(zip(table.columns, row, strict=True)) for row in zip(*columns, strict=True)])
 
 
 @hidden()
 def show_json(value: object) -> None:
-    print(json.dumps(_plain(value), default=str, allow_nan=False))
+    _print_json(_plain(value))
+
+
+def _print_json(plain: object) -> None:
+    print(json.dumps(plain, default=str, allow_nan=False))
 
 
 def _plain(value: Any) -> Any:

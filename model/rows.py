@@ -2,9 +2,10 @@
 
 import json
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from drivergraph.model.text import for_terminal
@@ -37,40 +38,61 @@ class Rows:
         kept = [at for at, name in enumerate(self.columns) if name not in names]
         return Rows([self.columns[at] for at in kept], [[row[at] for at in kept] for row in self.rows])
 
+    def by_column(self) -> list[Sequence[Any]]:
+        return list(zip(*self.rows, strict=True)) or [() for _ in self.columns]
+
+    def texts(self, digits: int, tidy: Callable[[str], str]) -> list[list[str]]:
+        """Each column's name and cells, as `tidy` leaves their text. It must leave a plain number alone."""
+        return [
+            [tidy(for_terminal(name)), *_texts(values, digits, tidy)]
+            for name, values in zip(self.columns, self.by_column(), strict=True)
+        ]
+
     def text(self) -> str:
         # Plain padding never cuts a value short, and stays quick on the thousands of rows of a whole cohort.
-        cells = self._cells()
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        pads = [str.rjust if numeric else str.ljust for numeric in self._numeric()]
-        cells.insert(1, ["-" * width for width in widths])
-        return "\n".join(
-            "  ".join(pad(text, width) for text, width, pad in zip(row, widths, pads, strict=True)).rstrip()
-            for row in cells
-        )
+        padded = []
+        for (name, *cells), numeric in zip(self._cells(), self._numeric(), strict=True):
+            width = max(map(len, [name, *cells]))
+            padded.append(
+                map(str.rjust if numeric else str.ljust, [name, "-" * width, *cells], repeat(width))
+            )
+        return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
 
     def html(self) -> str:
         sides = ["right" if numeric else "left" for numeric in self._numeric()]
 
-        def line(row: list[str], tag: str) -> str:
+        def line(row: Sequence[str], tag: str) -> str:
             cells = zip(map(escape, row), sides, strict=True)
             joined = "".join(f'<{tag} style="text-align: {side}">{text}</{tag}>' for text, side in cells)
             return f"<tr>{joined}</tr>"
 
-        header, *rows = self._cells()
+        header, *rows = zip(*self._cells(), strict=True)
         body = "".join(line(row, "td") for row in rows)
         return f"<table><thead>{line(header, 'th')}</thead><tbody>{body}</tbody></table>"
 
     def _cells(self) -> list[list[str]]:
-        return [
-            [" ".join(cell_text(value, 4).split()) for value in row] for row in [self.columns, *self.rows]
-        ]
+        return self.texts(4, lambda text: " ".join(text.split()))
 
     def _numeric(self) -> list[bool]:
+        kinds = (set(map(type, values)) for values in self.by_column())
+        return [bool(each & {int, float}) and str not in each for each in kinds]
+
+
+def _texts(values: Sequence[Any], digits: int, tidy: Callable[[str], str]) -> list[str]:
+    """A cohort's calls have a million cells, so a column of one plain type takes a short cut."""
+
+    def spell(value: Any) -> str:
+        return tidy(cell_text(value, digits))
+
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {float}:
+        form, limit = f".{digits}g", 10.0**digits
         return [
-            any(type(row[at]) in (int, float) for row in self.rows)
-            and not any(isinstance(row[at], str) for row in self.rows)
-            for at in range(len(self.columns))
+            format(each, form) if each is not None and abs(each) < limit else spell(each) for each in values
         ]
+    if len(kinds) <= 1 and kinds <= {str, int, bool}:
+        return list(map({value: spell(value) for value in set(values)}.__getitem__, values))
+    return list(map(spell, values))
 
 
 def cell_text(value: Any, digits: int) -> str:

@@ -1,6 +1,5 @@
 """A table as TSV. Arrow puts it together, as a ranking has millions of cells."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,9 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from drivergraph.model.text import for_spreadsheet
+from drivergraph.model.text import for_tsv
 
-_NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 _ROWS_AT_ONCE = 20_000
 
 
@@ -49,7 +47,4 @@ def _decimals(values: np.ndarray) -> pa.Array:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, list):
-        value = ",".join(map(str, value))
-    text = for_spreadsheet(value) if isinstance(value, str) else str(value)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return for_tsv(",".join(map(str, value)) if isinstance(value, list) else str(value))
