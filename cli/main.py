@@ -59,6 +59,8 @@ def _set_up(
     logging.getLogger("drivergraph.timings").setLevel(logging.DEBUG if timings else logging.INFO)
     # The driver's own complaints about a lost connection would come before ours.
     logging.getLogger("neo4j").addHandler(logging.NullHandler())
+    # Under a read-only home, Matplotlib's notes on its font cache read like failures.
+    logging.getLogger("matplotlib").addHandler(logging.NullHandler())
 
 
 def _refuse_repeated_options(command: Any, words: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Writing output files, each whole or not at all."""
 
 import hashlib
+import os
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -31,6 +32,14 @@ def check_place(path: Path) -> None:
         raise UsageError(f"The folder {path.parent} does not exist. Make it, or write elsewhere.")
     if path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file.")
+    check_writable(path.resolve().parent)
+
+
+def check_writable(folder: Path) -> None:
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise UsageError(
+            f"You cannot write in the folder {folder}. Write elsewhere, or change its permissions."
+        )
 
 
 @contextmanager

@@ -79,6 +79,21 @@ def test_a_fresh_install_scores_and_reports_with_no_home_and_no_heavy_library(tm
     assert [path.name for path in tmp_path.iterdir()] == ["r.html"]
 
 
+def test_a_home_that_cannot_be_read_is_no_graph(cli, monkeypatch):
+    def refuse(server):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("drivergraph.server.local.LocalServer.running", refuse)
+    assert cli("score", "--mutations", EXAMPLE, "--top", "1").rows[0]["patient"] == "T1"
+
+
+def test_a_folder_that_cannot_be_written_is_named_before_the_work(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: path != tmp_path)  # root may write anywhere
+    for command, out in (("rank", "new/results"), ("report", "r.html")):
+        refused = cli(command, "--mutations", EXAMPLE, "--out", tmp_path / out, code=2)
+        assert f"cannot write in the folder {tmp_path}." in refused.err
+
+
 def test_a_tumour_ranks_alike_among_others_and_explains_itself_later():
     own = pd.read_csv(EXAMPLE)
     both = pd.concat(

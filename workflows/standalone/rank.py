@@ -31,7 +31,7 @@ from drivergraph.model.mutations import with_columns
 from drivergraph.model.ranking import Ranking, ranks_first
 from drivergraph.model.run_record import RunRecord
 from drivergraph.model.stopwatch import phase
-from drivergraph.reports.files import write_text, write_tsv, written_whole
+from drivergraph.reports.files import check_writable, write_text, write_tsv, written_whole
 from drivergraph.workflows.core.census import Census
 from drivergraph.workflows.core.unstored import unstored, unstored_run
 from drivergraph.workflows.loading.inputs import LoadedInputs
@@ -132,6 +132,7 @@ def _checked_folder(out: str | Path) -> Path:
     folder = Path(out).expanduser().resolve()
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{out} is a file. Name a folder.")
+    check_writable(next(each for each in (folder, *folder.parents) if each.exists()))
     taken = [name for name in (DRIVERS, GENES, REPORT, ACCOUNT, DRUGS, MODEL) if (folder / name).exists()]
     ours = ACCOUNT in taken and (folder / ACCOUNT).read_bytes().startswith(_FIRST_LINE.encode())
     if taken and not ours:
