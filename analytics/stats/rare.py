@@ -17,7 +17,7 @@ def top_of_patients(calls: pd.DataFrame, top: int) -> pd.DataFrame:
     return calls[calls["rank"] <= top]
 
 
-def _frequency(profiles: Profiles) -> pd.Series:
+def carrier_shares(profiles: Profiles) -> pd.Series:
     """Per altered gene, its carriers' share of the patients who had every assay that finds it altered."""
     rows, assayed = counted_alterations(profiles), assayed_for(profiles)
     found_as = rows.groupby(["gene", "alteration"]).size().unstack(fill_value=0) > 0
@@ -46,7 +46,7 @@ def rare_drivers(
         raise UsageError("`max_frequency=` is a share of the patients, such as 0.05 for 5%.")
     if not len(profiles.sequenced):
         raise lacking("Finding rare drivers", "mutations")
-    frequency = _frequency(profiles)
+    frequency = carrier_shares(profiles)
     rare = frequency[frequency <= max_frequency]
     calls = top_of_patients(calls[among(calls["gene"], rare.index)], top).sort_values(["rank", "patient"])
     table = calls.groupby("gene").agg(

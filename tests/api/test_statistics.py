@@ -116,6 +116,12 @@ def test_genes_gives_the_carriers_and_their_share(graph):
     assert row[["carriers", "assayed", "carrier_share"]].tolist() == [3, 9, pytest.approx(1 / 3)]
 
 
+def test_a_novel_genes_frequency_counts_deletions_too(graph):
+    graph.load_gene_set(["AAA"], "known")
+    assert graph.novel("C", "known").set_index("gene")["frequency"]["CCC"] == pytest.approx(1 / 3)
+    graph.remove("gene-set", "known")
+
+
 def test_top_counts_within_a_filter(graph):
     calls = graph.drivers("C")
     second = calls[calls["rank"] == 2].iloc[0]

@@ -9,13 +9,11 @@ import pandas as pd
 from drivergraph.analytics.evaluation.lists import cohort_list
 from drivergraph.analytics.method import required
 from drivergraph.analytics.stats.overlap import overlap as overlap_of
-from drivergraph.analytics.stats.rare import rare_drivers, top_of_patients
+from drivergraph.analytics.stats.rare import carrier_shares, rare_drivers, top_of_patients
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
-from drivergraph.cypher.store.cohort_reader import read_cohort
 from drivergraph.cypher.store.reference import read_network, read_pathways
 from drivergraph.cypher.store.runs import read_calls, read_ranked_genes
-from drivergraph.model.design import check_design
 from drivergraph.model.errors import InputError, UsageError, unknown_name
 from drivergraph.model.evaluation import DEFAULT_LIST_SIZE, RARE_FREQUENCY, GeneUniverse, Join
 from drivergraph.model.item import Item
@@ -47,8 +45,7 @@ def rare(
     """Genes in some patient's `top` that few patients of the cohort have altered."""
     db = workspace.db
     calls = _calls(db, choose_run(db, cohort, run), patient)
-    people = take_census(db, catalog.require(db, "cohort", cohort), None).design.people
-    return rare_drivers(calls, people, top=top, max_frequency=max_frequency)
+    return rare_drivers(calls, _people(db, cohort), top=top, max_frequency=max_frequency)
 
 
 @reading
@@ -65,11 +62,12 @@ def novel(
     """Those of the cohort's `top` genes that are not known drivers."""
     db = workspace.db
     best = cohort_list(read_ranked_genes(db, choose_run(db, cohort, run), columns=["score"]), top)
-    known = pull_truth(db, catalog.require(db, "cohort", cohort), truth, where, join)
+    item = catalog.require(db, "cohort", cohort)
+    known = pull_truth(db, item, truth, where, join)
     table = best.loc[~best["gene"].isin(known.genes), ["rank", "gene", "score"]].reset_index(drop=True)
-    profiles = _profiles(db, cohort)
-    if len(profiles.sequenced):
-        table["frequency"] = table["gene"].map(profiles.frequency).fillna(0.0)
+    carriers = take_census(db, item, None).carriers(table["gene"])
+    if len(carriers.altered):
+        table["frequency"] = table["gene"].map(carriers.counts["share"]).fillna(0.0)
     return with_notes(table, [f"{len(table):,} of the top {len(best):,} genes are not in {known.name}."])
 
 
@@ -138,7 +136,7 @@ def enrichment(
     item = catalog.require(db, "cohort", cohort)
     collection = required(choose_input(db, "pathways", pathways, item), "Enrichment", "pathways")
     sets = read_pathways(db, collection)
-    profiles = cache(lambda: _profiles(db, cohort))  # few options need them, and they take long to read
+    profiles = cache(lambda: _people(db, cohort))  # few options need them, and they take long to read
     excluded = pull_truth(db, item, exclude).genes if exclude else frozenset()
     tables, notes = {}, []
     for each in choose_runs(db, cohort, run):
@@ -147,11 +145,11 @@ def enrichment(
         kind = background or ("ranked" if each.record.origin == "computed" else None)
         universe = _background(db, item, each, ranked, profiles, kind, network) - excluded
         if rare:
-            universe &= set(profiles().frequency.loc[lambda share: share <= RARE_FREQUENCY].index)
+            universe &= set(carrier_shares(profiles()).loc[lambda share: share <= RARE_FREQUENCY].index)
         tables[each.name] = enrichment_of(genes, sets, universe, min_size=min_size, ease=ease)
         notes.append(
             f"Enrichment of {each.name}: {len(genes & universe):,} of the {len(genes):,} genes tested lie in "
-            f"the background of {len(universe):,} {kind} genes{' that are rarely mutated' if rare else ''}."
+            f"the background of {len(universe):,} {kind} genes{' that are rarely altered' if rare else ''}."
         )
     table = with_agreement(tables)
     if plot:
@@ -210,7 +208,5 @@ def _calls(db: Database, run: Item, patient: str | None) -> pd.DataFrame:
     return calls
 
 
-def _profiles(db: Database, cohort: str) -> Profiles:
-    return check_design(
-        read_cohort(db, catalog.require(db, "cohort", cohort), ["nonsilent"]).profiles()
-    ).people
+def _people(db: Database, cohort: str) -> Profiles:
+    return take_census(db, catalog.require(db, "cohort", cohort), None).design.people
