@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from drivergraph.cli.calls import show_calls
 from drivergraph.cli.options import OutputFormat
 from drivergraph.cli.output import note, say, show, show_json
+from drivergraph.cli.rankings import show_calls
 from drivergraph.model.explanation import Scored, TumourExplanation
 from drivergraph.model.rows import Rows
 

@@ -1,8 +1,9 @@
-"""A table of calls, fitted to the terminal. A pipe or a file gets every column."""
+"""Tables of calls and of genes, fitted to the terminal. A pipe or a file gets every column."""
 
 import shutil
 import sys
 import textwrap
+from collections.abc import Callable
 
 from drivergraph.cli.options import OutputFormat
 from drivergraph.cli.output import note, say, show
@@ -12,21 +13,38 @@ from drivergraph.model.rows import Rows
 # While the table is too wide the DETAILS go, then the rest is set closer, and then the MINOR columns go.
 _DETAILS = ("known_source", "known_reason")
 _MINOR = ("known_in", "hotspot", "consequence", "q_value", "mutated_rank", "mutated", "score")
+_MINOR_OF_GENES = ("assayed_carriers", "assayed", "alteration")
 _LONGEST_CHANGE = 16
 
 
 def show_calls(calls: Rows, form: OutputFormat | None, *, evidence: bool) -> None:
-    if evidence or form not in (None, "table") or not sys.stdout.isatty():
-        show(calls, form)
+    _show(calls, form, None if evidence else _fitted_calls)
+
+
+def show_genes(genes: Rows, form: OutputFormat | None, *, evidence: bool) -> None:
+    _show(genes, form, None if evidence else _fitted_genes)
+
+
+def _show(
+    table: Rows, form: OutputFormat | None, fit: Callable[[Rows, int], tuple[str, list[str]]] | None
+) -> None:
+    """`fit` gives the text for a width, and the columns that had to go. It never cuts a value short."""
+    if fit is None or form not in (None, "table") or not sys.stdout.isatty():
+        show(table, form)
         return
-    text, left_out = fitted(for_reading(calls), shutil.get_terminal_size().columns)
+    text, left_out = fit(table, shutil.get_terminal_size().columns)
     say(text)
     if left_out:
         note(f"No room for {', '.join(left_out)}. To see them, add --format tsv.")
 
 
-def fitted(calls: Rows, width: int) -> tuple[str, list[str]]:
-    """The text, and the columns that had to go. No value is ever cut short."""
+def _fitted_genes(genes: Rows, width: int) -> tuple[str, list[str]]:
+    minor = _beyond(genes, width, _MINOR_OF_GENES)
+    return genes.without(minor).text(), minor[::-1]
+
+
+def _fitted_calls(calls: Rows, width: int) -> tuple[str, list[str]]:
+    calls = for_reading(calls)
     details = _beyond(calls, width, _DETAILS)
     calls = calls.without(details)
     if sum(_widths(calls).values()) <= width:

@@ -57,10 +57,11 @@ def rank(
 ) -> None:
     """Rank a cohort from its files into a folder of tables and a report, with no server."""
     reading = files.given(locals(), "out", "settings")
-    ranking = {name: reading.pop(name) for name in _OF_RANKING} | {"settings": pairs("--set", settings)}
+    ranking = {name: reading.pop(name) for name in _OF_RANKING}
+    parameters = pairs("--set", settings)
 
     from drivergraph.workflows.loading.inputs import read_inputs
     from drivergraph.workflows.standalone.rank import rank as use_case
 
-    say(use_case(read_inputs(**reading), out, **ranking))
+    say(use_case(read_inputs(**reading), out, settings=parameters, **ranking))
     note(f"Wrote {out}. It holds patient data, so share it with care.")

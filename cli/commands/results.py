@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from drivergraph.cli.calls import show_calls
 from drivergraph.cli.options import Alterations, CohortName, Confident, Evidence, Format, RunName
-from drivergraph.cli.output import show
+from drivergraph.cli.rankings import show_calls, show_genes
 from drivergraph.cli.session import open_workspace
 
 commands = typer.Typer()
@@ -58,4 +57,5 @@ def genes(
     with open_workspace() as workspace:
         from drivergraph.workflows.ranking import results
 
-        show(results.genes(workspace, cohort, run=run, top=top, evidence=evidence), form)
+        ranked = results.genes(workspace, cohort, run=run, top=top, evidence=evidence)
+    show_genes(ranked, form, evidence=evidence)

@@ -1,10 +1,10 @@
-"""A table of calls on a narrow terminal."""
+"""Tables of calls and of genes on a narrow terminal."""
 
 import sys
 
 import pytest
 
-from drivergraph.cli.calls import show_calls
+from drivergraph.cli.rankings import show_calls, show_genes
 from drivergraph.model.rows import Rows
 
 COLUMNS = ["patient", "rank", "gene", "score", "mutated", "protein_change", "mutated_rank", "alteration"]
@@ -23,10 +23,10 @@ CALLS = Rows(
 
 @pytest.fixture
 def shown(capsys, monkeypatch):
-    def show(calls, width, form=None, *, terminal=True):
+    def show(calls, width, form=None, *, terminal=True, by=show_calls):
         monkeypatch.setenv("COLUMNS", str(width))
         monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
-        show_calls(calls, form, evidence=False)
+        by(calls, form, evidence=False)
         out, err = capsys.readouterr()
         return out.splitlines(), err
 
@@ -60,6 +60,13 @@ def test_a_program_gets_every_column(shown, form, terminal):
     lines, note = shown(Rows(COLUMNS, CALLS.rows[2:]), 40, form, terminal=terminal)
     assert (lines[0].split(), note) == (COLUMNS, "")
     assert "2e-07" in lines[-1]
+
+
+def test_genes_give_up_their_counts_of_the_assayed_first(shown):
+    names = ["gene", "alteration", "carriers", "assayed", "assayed_carriers"]
+    lines, note = shown(Rows(names, [["TP53", "mutation", 5, 36, 5]]), 30, by=show_genes)
+    assert lines[0].split() == names[:3]
+    assert "No room for assayed, assayed_carriers." in note
 
 
 def test_no_calls_still_print_their_heading(shown):
