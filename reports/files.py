@@ -68,8 +68,8 @@ def table_beside(table: "pd.DataFrame", figure: str | Path) -> Iterator[str]:
     with written_whole(path) as draft:
         write_tsv(table, draft)
         mark = _mark(draft)
-        ours = Path(figure).read_bytes() if Path(figure).is_file() else b""
-        if path.exists() and _mark(path).encode() not in ours + mark.encode():
+        earlier = Path(figure).read_bytes() if Path(figure).is_file() else b""
+        if path.exists() and (found := _mark(path)) != mark and found.encode() not in earlier:
             raise ConflictError(
                 f"The figure's data would overwrite {path}, which is not the unchanged data of an earlier "
                 f"{figure}. Move or delete it, or name another figure. Nothing was written."

@@ -21,7 +21,7 @@ from drivergraph.reports.cohort_report import CohortFindings, cohort_report
 from drivergraph.reports.page import PlainTable, render_page
 from drivergraph.reports.provenance import Provenance
 from drivergraph.reports.score_plot import score_plot
-from drivergraph.workflows.reporting.tumour_page import provenance
+from drivergraph.workflows.reporting.provenance import provenance
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>&amp;#?"
 TWICE_HIT = "SIM-P0002"

@@ -12,7 +12,7 @@ from drivergraph.reports.cohort_report import GENES_LISTED, CohortFindings, coho
 from drivergraph.workflows.core.conditions import clinical_column
 from drivergraph.workflows.core.names import as_list
 from drivergraph.workflows.reporting.figures import GENES_DRAWN, PROTEINS_DRAWN, Figures
-from drivergraph.workflows.reporting.tumour_page import provenance
+from drivergraph.workflows.reporting.provenance import provenance
 
 Result = TypeVar("Result")
 

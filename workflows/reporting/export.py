@@ -10,7 +10,7 @@ from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.cohort_reader import read_cohort
 from drivergraph.cypher.store.findings import read_call_effects
 from drivergraph.cypher.store.runs import read_calls, read_ranked_genes, read_rewired
-from drivergraph.model.errors import UsageError, unknown_name
+from drivergraph.model.errors import unknown_name
 from drivergraph.model.item import Item
 from drivergraph.model.knowledge import EFFECT_COLUMNS
 from drivergraph.model.ranking import ranks_first
@@ -18,6 +18,7 @@ from drivergraph.reports.files import file_type, write_graphml, write_table, wri
 from drivergraph.workflows.core.choose import choose_patient, choose_run
 from drivergraph.workflows.core.workspace import Workspace, reading
 from drivergraph.workflows.reporting.networks import cohort_network, patient_network
+from drivergraph.workflows.reporting.options import refuse_options
 
 TableName = Literal["drivers", "genes", "edges", "mutations", "clinical"]
 
@@ -109,13 +110,6 @@ def known_calls(
         columns=list(EFFECT_COLUMNS), errors="ignore"
     )
     return calls.merge(read_call_effects(db, run, only), on=["patient", "gene"], how="left")
-
-
-def refuse_options(command: str, **options: object) -> None:
-    """An option that would be ignored is a mistake that the user wants to hear of."""
-    for name, value in options.items():
-        if value is not None:
-            raise UsageError(f"'{command}' has no use for --{name.replace('_', '-')}. Leave it out.")
 
 
 def _check(what: str, *others: str) -> None:

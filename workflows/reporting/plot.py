@@ -9,8 +9,8 @@ from drivergraph.workflows.core.carriers import Counted, choose_targets
 from drivergraph.workflows.core.choose import choose_genes, choose_patient, choose_run
 from drivergraph.workflows.core.names import Names, as_list
 from drivergraph.workflows.core.workspace import Workspace, reading
-from drivergraph.workflows.reporting.export import refuse_options
 from drivergraph.workflows.reporting.networks import patient_network
+from drivergraph.workflows.reporting.options import refuse_options
 from drivergraph.workflows.statistics.judging import check_plot, with_notes
 
 if TYPE_CHECKING:

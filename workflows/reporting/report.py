@@ -17,9 +17,10 @@ from drivergraph.workflows.core.names import Names, as_list
 from drivergraph.workflows.core.workspace import Workspace, reading
 from drivergraph.workflows.ranking.explain import explain
 from drivergraph.workflows.ranking.graph_facts import inputs_behind, loaded_items, reference_items
-from drivergraph.workflows.reporting.export import known_calls, refuse_options
+from drivergraph.workflows.reporting.export import known_calls
 from drivergraph.workflows.reporting.networks import mutated_genes, network_of_calls
-from drivergraph.workflows.reporting.tumour_page import new_tumour_page, one_tumour, provenance
+from drivergraph.workflows.reporting.options import refuse_options
+from drivergraph.workflows.reporting.tumour_page import new_tumour_page, one_tumour
 from drivergraph.workflows.scoring.newcomers import ALTERATION_FILES, TumourOptions
 from drivergraph.workflows.scoring.score import score
 from drivergraph.workflows.statistics import stats
@@ -102,6 +103,7 @@ def _patient_page(
     workspace: Workspace, cohort: str, name: str | None, patient: str, disease: str | None
 ) -> str:
     from drivergraph.reports.patient_report import patient_report
+    from drivergraph.workflows.reporting.provenance import provenance
 
     db = workspace.db
     tumour = explain(workspace, cohort, patient, run=name, disease=disease)

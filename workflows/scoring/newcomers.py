@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from drivergraph.analytics.atlas.builtin import CREDIT, built_in
+from drivergraph.analytics.atlas.builtin import CREDIT
 from drivergraph.analytics.integrated.alone import model_for
 from drivergraph.analytics.integrated.artefacts import germline_warning
 from drivergraph.analytics.integrated.events import coding_calls
@@ -33,7 +33,7 @@ from drivergraph.workflows.core.names import Names, as_list
 from drivergraph.workflows.core.unstored import unstored, unstored_run
 from drivergraph.workflows.loading.inputs import LoadedInputs, read_inputs
 from drivergraph.workflows.ranking.explainer import Explainer, GraphFacts
-from drivergraph.workflows.scoring.references import KnowledgeFiles, References, with_files
+from drivergraph.workflows.scoring.references import KnowledgeFiles, References, atlas_at, with_files
 
 ALTERATION_FILES = ("mutations", "copy_number", "fusions")
 
@@ -101,17 +101,6 @@ def score_alone(
         )
     found = rank_newcomers(options, judge, top, stored)
     return found.scored(None if genes is None else found.genes_called(genes))
-
-
-def atlas_at(path: str | Path | None) -> Atlas:
-    if path is None or path == BUILT_IN:
-        return built_in()
-    if not (file := Path(path).expanduser()).exists():
-        raise UsageError(
-            f"There is no atlas file {path}, and the built-in atlas is '{BUILT_IN}'. One that is stored in a graph "
-            "is found while its server runs (drivergraph db start), or can be exported as a file."
-        )
-    return Atlas.read(file, file.stem)
 
 
 def rank_newcomers(

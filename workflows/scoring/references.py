@@ -1,13 +1,17 @@
-"""Gene tables and curated knowledge, from files or as a graph lent them."""
+"""Gene tables, curated knowledge and the atlas, from files or as a graph lent them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from typing_extensions import TypedDict
 
+from drivergraph.analytics.atlas.builtin import built_in
 from drivergraph.loaders.names import Resolver
 from drivergraph.loaders.reference.knowledge import Sources, read_knowledge
 from drivergraph.model.account import Account
+from drivergraph.model.atlas import BUILT_IN, Atlas
+from drivergraph.model.errors import UsageError
 from drivergraph.model.item import Item, Kind
 from drivergraph.model.knowledge import Knowledge
 from drivergraph.model.reference import GeneNames
@@ -52,3 +56,14 @@ def with_files(
     items = [item for item in stored.items if item.kind not in given]
     items += [unstored(kind, name) for kind, sources in given.items() for name in sources]
     return References(stored.gene_tables, knowledge, items)
+
+
+def atlas_at(path: str | Path | None) -> Atlas:
+    if path is None or path == BUILT_IN:
+        return built_in()
+    if not (file := Path(path).expanduser()).exists():
+        raise UsageError(
+            f"There is no atlas file {path}, and the built-in atlas is '{BUILT_IN}'. One that is stored in a graph "
+            "is found while its server runs (drivergraph db start), or can be exported as a file."
+        )
+    return Atlas.read(file, file.stem)

@@ -37,8 +37,7 @@ from drivergraph.workflows.core.unstored import unstored, unstored_run
 from drivergraph.workflows.loading.inputs import LoadedInputs
 from drivergraph.workflows.reporting.cohort_page import cohort_page
 from drivergraph.workflows.reporting.figures import Figures, Proteins
-from drivergraph.workflows.scoring.newcomers import atlas_at
-from drivergraph.workflows.scoring.references import KnowledgeFiles, References, with_files
+from drivergraph.workflows.scoring.references import KnowledgeFiles, References, atlas_at, with_files
 
 DRIVERS, GENES, REPORT, ACCOUNT = "drivers.tsv", "genes.tsv", "report.html", "account.txt"
 DRUGS, MODEL = "drugs.tsv", "cohort.model"
