@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Mask
 from drivergraph.analytics.compiled import kernel
 
 
-def pack_rows(matrix: NDArray[np.bool_]) -> NDArray[np.uint64]:
+def pack_rows(matrix: Mask) -> NDArray[np.uint64]:
     packed = np.packbits(matrix, axis=1, bitorder="little")
     return np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8)))).view(np.uint64)
 

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.libraries import require
 from drivergraph.analytics.threads import in_threads
 from drivergraph.model.errors import InputError
@@ -55,8 +56,8 @@ class Classifier:
 
 @dataclass(frozen=True, eq=False)
 class _Split:
-    train: NDArray[np.intp]
-    test: NDArray[np.intp]
+    train: Ints
+    test: Ints
     seed: int
 
 
@@ -133,7 +134,7 @@ def balanced_runs(
     return scores, {name: float(value) for name, value in pd.DataFrame(each).mean().items()}
 
 
-def classification_metrics(scores: NDArray[np.float64], truth: NDArray[np.bool_]) -> dict[str, float]:
+def classification_metrics(scores: Floats, truth: Mask) -> dict[str, float]:
     """ROC AUC and average precision from the scores, and the rest from calling scores above 0.5 drivers."""
     from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -153,9 +154,7 @@ def classification_metrics(scores: NDArray[np.float64], truth: NDArray[np.bool_]
     return {name: float(value) for name, value in metrics.items()}
 
 
-def _in_canonical_order(
-    features: pd.DataFrame, labels: pd.Series, folds: int
-) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
+def _in_canonical_order(features: pd.DataFrame, labels: pd.Series, folds: int) -> tuple[pd.DataFrame, Mask]:
     table = features.sort_index().astype(np.float32)
     table = table.iloc[np.lexsort(table.to_numpy().T)]
     labels = labels.loc[table.index]
@@ -163,16 +162,14 @@ def _in_canonical_order(
     return table, labels.to_numpy(dtype=bool)
 
 
-def _assign_folds(strata: NDArray[Any], folds: int, rng: np.random.Generator) -> NDArray[np.intp]:
+def _assign_folds(strata: NDArray[Any], folds: int, rng: np.random.Generator) -> Ints:
     """Shuffle each stratum and deal it round the folds."""
     fold_of = np.empty(len(strata), dtype=np.intp)
     fold_of[np.lexsort((rng.random(len(strata)), strata))] = np.arange(len(strata)) % folds
     return fold_of
 
 
-def _undersample(
-    rows: NDArray[np.intp], truth: NDArray[np.bool_], ratio: float | None, rng: np.random.Generator
-) -> NDArray[np.intp]:
+def _undersample(rows: Ints, truth: Mask, ratio: float | None, rng: np.random.Generator) -> Ints:
     if ratio is None:
         return rows
     positives, negatives = rows[truth[rows]], rows[~truth[rows]]
@@ -181,13 +178,13 @@ def _undersample(
 
 
 def _held_out_scores(
-    table: pd.DataFrame, truth: NDArray[np.bool_], classifier: Classifier, splits: list[_Split], folds: int
-) -> NDArray[np.float64]:
+    table: pd.DataFrame, truth: Mask, classifier: Classifier, splits: list[_Split], folds: int
+) -> Floats:
     """One row of scores per cross-validation. Each model has one thread, so their number changes nothing."""
     labels = pd.Series(truth, index=table.index)
     _estimator(classifier, table.columns, 0)  # loads its libraries, so that their threads can be limited
 
-    def score(split: _Split) -> NDArray[np.float64]:
+    def score(split: _Split) -> Floats:
         seen = table
         if classifier.from_labels:
             seen = table.join(classifier.from_labels(labels.drop(table.index[split.test])))

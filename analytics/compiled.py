@@ -11,13 +11,13 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Ints
 from drivergraph.analytics.threads import in_threads, thread_count
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
-Turns = NDArray[np.intp]
+Turns = Ints
 
 # Several, so that a thread whose turns were short takes over others.
 _SHARES_PER_THREAD = 8

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats, Mask
 from drivergraph.analytics.evaluation.ties import merit
+from drivergraph.analytics.people import further_samples
 from drivergraph.analytics.ranks import mark_mutated, rank_calls, rank_genes
+from drivergraph.model.design import check_design
 from drivergraph.model.errors import InputError, UsageError, unknown_name
 from drivergraph.model.evaluation import Rule
 from drivergraph.model.profiles import Profiles
@@ -26,7 +28,7 @@ def merge_runs(
 ) -> Ranking:
     """The runs vote on each patient's mutated genes or, with `all_genes`, on all that they stored.
 
-    The cohort's ranking is a vote of the runs' own or, with `by_patients`, of the merged lists.
+    The cohort's ranking is a vote of the runs' own or, with `by_patients`, of each person's merged list.
     """
     rules = {"borda": borda, "condorcet": condorcet}
     if rule not in rules:
@@ -45,7 +47,11 @@ def merge_runs(
         )
     calls = mark_mutated(rank_calls(vote(lists, "run", ["patient"])), profiles)
     calls = calls[(calls["rank"] <= TOP_STORED) | calls["mutated"].fillna(False)].reset_index(drop=True)
-    genes = vote(calls) if by_patients else vote(_ballots({n: run.genes for n, run in runs.items()}), "run")
+    if by_patients:
+        repeats = further_samples(check_design(profiles), pd.Index(calls["patient"].unique()))
+        genes = vote(calls[~calls["patient"].isin(repeats)])
+    else:
+        genes = vote(_ballots({name: run.genes for name, run in runs.items()}), "run")
     voters = lists.groupby("patient")["run"].nunique()
     note = (
         f"{len(voters):,} patients have a merged list; all the runs voted on {(voters == len(runs)).sum():,}."
@@ -97,9 +103,7 @@ def condorcet(ballots: pd.DataFrame, voter: str = "patient", within: Sequence[st
     return pd.DataFrame({"score": score, "voters": totals["voters"]}).reset_index()
 
 
-def penalised_condorcet(
-    values: NDArray[np.float64], mutated: NDArray[np.bool_], penalty: float = UNMUTATED_PENALTY
-) -> NDArray[np.float64]:
+def penalised_condorcet(values: Floats, mutated: Mask, penalty: float = UNMUTATED_PENALTY) -> Floats:
     """DawnRank's vote, in which unmutated genes have values too. Both matrices are genes by patients.
 
     A value is multiplied by `penalty` where the gene is not mutated. For each pair of genes, every patient
@@ -119,7 +123,7 @@ def penalised_condorcet(
     return score
 
 
-def _beaten(values: NDArray[np.float64], rivals: NDArray[np.float64]) -> NDArray[np.float64]:
+def _beaten(values: Floats, rivals: Floats) -> Floats:
     """How many rivals lie below each value, with a tie as half."""
     rivals = np.sort(rivals)
     return (np.searchsorted(rivals, values, "left") + np.searchsorted(rivals, values, "right")) / 2

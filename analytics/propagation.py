@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 from scipy.sparse import csc_array, csr_array, diags_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
 from drivergraph.analytics.method import Method, Parameters, required
 from drivergraph.analytics.ranks import calls_from_matrix, rank_genes
@@ -71,7 +72,7 @@ def _propagate(
     indices: NDArray[np.uint32],
     weights: NDArray[np.floating],
     start: NDArray[np.floating],
-    alpha: NDArray[np.float64],
+    alpha: Floats,
     tolerance: float,
     max_rounds: int,
     result: NDArray[np.floating],
@@ -87,7 +88,7 @@ def _converge(
     indices: NDArray[np.uint32],
     weights: NDArray[np.floating],
     columns: NDArray[np.floating],
-    alpha: NDArray[np.float64],
+    alpha: Floats,
     tolerance: float,
     max_rounds: int,
     result: NDArray[np.floating],

@@ -25,8 +25,9 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 from scipy.sparse.csgraph import maximum_bipartite_matching
 
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.control.builders import lioness_weights
-from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Flags, Floats, Positions
+from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations
 from drivergraph.analytics.lpdriver.expressed import expressed_network, expression_matrix
 from drivergraph.analytics.lpdriver.matching import matched_genes
 from drivergraph.analytics.lpdriver.method import LPDRIVER
@@ -62,7 +63,7 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
-def plain_flips(values: Floats, first: Positions, second: Positions) -> Flags:
+def plain_flips(values: Floats, first: Ints, second: Ints) -> Mask:
     def significant(values: Floats) -> Any:
         with np.errstate(invalid="ignore", divide="ignore"):
             r = np.corrcoef(values)[first, second]
@@ -74,7 +75,7 @@ def plain_flips(values: Floats, first: Positions, second: Positions) -> Flags:
     )
 
 
-def plain_matching_size(first: Positions, second: Positions) -> int:
+def plain_matching_size(first: Ints, second: Ints) -> int:
     cells = np.concatenate([first, second]), np.tile(np.arange(len(first)), 2)
     return int((maximum_bipartite_matching(sparse.csr_array((np.ones(2 * len(first)), cells))) >= 0).sum())
 

@@ -14,7 +14,7 @@ from drivergraph.analytics.atlas.summary import Summary
 from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.model.atlas import ATLAS_TABLES, Atlas
 from drivergraph.model.errors import InputError, examples
-from drivergraph.model.network import Network
+from drivergraph.model.network import Network, among
 
 # A residue that was mutated once is kept, without its change, only in a gene this likely to be a cancer gene.
 KEEPS_EVERY_RESIDUE = 0.05
@@ -46,7 +46,7 @@ def assemble(
     inherited = base.sources if base else []
     repeated |= residues["source"].isin(inherited)
     old = pd.DataFrame([(gene, old) for old, gene in (spellings or {}).items()], columns=["gene", "spelling"])
-    old = old[old["gene"].isin(atlas.genes[evident]) & ~old["spelling"].isin(atlas.genes)]
+    old = old[among(old["gene"], atlas.genes[evident]) & ~among(old["spelling"], atlas.genes)]
     tables = {
         **atlas.tables,
         **tidied(atlas.tables),

@@ -6,7 +6,11 @@ import pandas as pd
 from drivergraph.analytics.arrays import Floats, Ints, class_sizes, grouped, log_total, shares_of, sums
 from drivergraph.analytics.atlas.hypermutation import hypermutating_alleles
 from drivergraph.analytics.atlas.pooling import SITES_PER_GENE, numbered, site_numbers
-from drivergraph.analytics.integrated.background import log_negative_binomial
+from drivergraph.analytics.integrated.background import (
+    log_chance_if_mutable,
+    log_mutable_factor,
+    log_negative_binomial,
+)
 from drivergraph.analytics.integrated.recurrence import HOTSPOTS_PER_DRIVER
 from drivergraph.analytics.integrated.selection import DEFAULT_PRIOR, weigh_excess
 from drivergraph.model.atlas import Atlas
@@ -125,12 +129,13 @@ class GenePrior:
         causes = np.bincount(self.hypermutating["gene"], self.hypermutating["surprise"], len(genes))
         missense, truncating = log_factors[0] + self._hotspots(table) + causes, log_factors[1]
         by_kind = np.column_stack([missense, truncating, missense + truncating]) + np.log(DEFAULT_PRIOR.kinds)
-        # With mutable genes' rates spread as an exponential distribution, the silent calls decide this one's.
-        fold = (1 + silent) / (1 / MUTABLE_FOLD + silent_expected) / factor
         observed, expected = table["missense"].to_numpy(), table["missense_expected"].to_numpy()
-        mutable = log_negative_binomial(silent, MUTABLE_FOLD * silent_expected, 1.0)
-        mutable -= log_negative_binomial(silent, silent_expected, SHARED_DISPERSION)
-        mutable += log_negative_binomial(observed, fold * expected, MUTABLE_DISPERSION + 1 / (1 + silent))
+        counts, by_covariates = (
+            np.column_stack([silent, observed]),
+            np.column_stack([silent_expected, expected / factor]),
+        )
+        mutable = log_mutable_factor(silent, silent_expected, MUTABLE_FOLD, SHARED_DISPERSION)
+        mutable += log_chance_if_mutable(counts, by_covariates, MUTABLE_FOLD, MUTABLE_DISPERSION)
         mutable -= log_negative_binomial(observed, expected, MISSENSE_DISPERSION + 1 / shape)
         return table, by_kind, mutable
 

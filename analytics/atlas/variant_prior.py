@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints, shares_of
 from drivergraph.analytics.atlas.alignment import SPLICE, Landmarks, aligned, variants_of
 from drivergraph.analytics.atlas.gene_prior import (
     HOTSPOT_COUNTS,
@@ -15,7 +14,7 @@ from drivergraph.analytics.atlas.gene_prior import (
     GenePrior,
 )
 from drivergraph.analytics.atlas.hypermutation import counted_in_full
-from drivergraph.analytics.atlas.pooling import SITE, landmarks, numbered
+from drivergraph.analytics.atlas.pooling import SITE, SITES_PER_GENE, landmarks, numbered, site_numbers
 from drivergraph.analytics.integrated.background import log_negative_binomial
 from drivergraph.analytics.integrated.events import MISSENSE
 from drivergraph.analytics.integrated.recurrence import HOTSPOTS_PER_DRIVER
@@ -34,29 +33,8 @@ SELECTED_SHARE = 0.5
 USUAL_CALLS, LEAST_SHARE = 2.0, 0.02
 SUBSTITUTION_PRIOR_CALLS = 10
 # Percent of the residues of human proteins.
-_PERCENT = (
-    7.0,
-    2.3,
-    4.7,
-    7.1,
-    3.7,
-    6.6,
-    2.6,
-    4.3,
-    5.7,
-    10.0,
-    2.1,
-    3.6,
-    6.3,
-    4.8,
-    5.6,
-    8.3,
-    5.4,
-    6.0,
-    1.2,
-    2.7,
-)
-_COMPOSITION = pd.Series(_PERCENT, index=list("ACDEFGHIKLMNPQRSTVWY")) / 100
+_PERCENT = "7.0 2.3 4.7 7.1 3.7 6.6 2.6 4.3 5.7 10.0 2.1 3.6 6.3 4.8 5.6 8.3 5.4 6.0 1.2 2.7"
+_COMPOSITION = pd.Series(_PERCENT.split(), index=list("ACDEFGHIKLMNPQRSTVWY")).astype("float64") / 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +52,7 @@ class VariantPrior:
     @classmethod
     def of(cls, atlas: Atlas, prior: GenePrior, only: pd.Index | None = None) -> "VariantPrior":
         table = prior.table
-        kept = (table["cancer_gene"] >= LEAST_CHANCE) & (True if only is None else table.index.isin(only))
+        kept = (table["cancer_gene"] >= LEAST_CHANCE) & (True if only is None else among(table.index, only))
         number = np.where(kept, kept.cumsum() - 1, -1)
 
         def rows(key: str) -> pd.DataFrame:
@@ -160,7 +138,7 @@ class VariantPrior:
         severity = np.where(change["severity"].isna(), residue_severity, change["severity"])
         return residue["mutability"].fillna(1).clip(lower=0.2).to_numpy(), residue_severity, share, severity
 
-    def _fold_around(self, gene: Floats, residue: Floats) -> Floats:
+    def _fold_around(self, gene: Ints, residue: Floats) -> Floats:
         """Calls per expected passenger at the neighbouring residues; where there is no residue, in the gene."""
         sites, genes = self.known.residues, self.genes
         at, weight = sites["gene"].to_numpy(), sites["weight"].to_numpy()
@@ -174,10 +152,10 @@ class VariantPrior:
         )
         placed, steps = ~np.isnan(residue), np.arange(-3 * int(WIDTHS[0]), 3 * int(WIDTHS[0]) + 1)
         nearby = residue[placed, None] + steps
-        keys = pd.Index(at * 1e6 + sites["residue"].to_numpy())
-        counts = np.append(damped, 0)[keys.get_indexer((gene[placed, None] * 1e6 + nearby).ravel())].reshape(
-            nearby.shape
-        )
+        keys = pd.Index(site_numbers(sites))
+        counts = np.append(damped, 0)[
+            keys.get_indexer((gene[placed, None] * SITES_PER_GENE + nearby.astype(np.intp)).ravel())
+        ].reshape(nearby.shape)
         inside = (nearby > 0) & (nearby <= np.maximum(codons, residue)[placed, None])
         for width in WIDTHS:
             kernel = np.exp(-(steps**2) / (2 * width**2)) * (steps != 0)
@@ -190,19 +168,15 @@ class VariantPrior:
 
 def _excess(count: Floats, by_chance: Floats, like_neighbours: Floats, hotspot: Floats) -> Floats:
     """The expected driver calls at a residue, which is neutral, selected as its neighbours are, or a hotspot."""
-    sizes = np.broadcast_to(HOTSPOT_COUNTS, (len(count), len(HOTSPOT_COUNTS)))
-    added = np.column_stack([0 * count, like_neighbours / SELECTED_SHARE, sizes])
+    sizes = len(HOTSPOT_COUNTS)
+    added = np.column_stack(np.broadcast_arrays(0, like_neighbours / SELECTED_SHARE, *HOTSPOT_COUNTS))
     prior = np.column_stack(
-        [
-            0 * count + 1 - SELECTED_SHARE,
-            0 * count + SELECTED_SHARE,
-            hotspot[:, None] / len(HOTSPOT_COUNTS) + 0 * sizes,
-        ]
+        np.broadcast_arrays(1 - SELECTED_SHARE, SELECTED_SHARE, *[hotspot / sizes] * sizes)
     )
     mean = by_chance[:, None] + added
     spread = SITE_DISPERSION * by_chance[:, None] ** 2 + added**2
-    posterior = softmax(
-        np.log(prior + 1e-300) + log_negative_binomial(count[:, None], mean, spread / mean**2), axis=1
+    posterior = shares_of(
+        np.log(prior + 1e-300) + log_negative_binomial(count[:, None], mean, spread / mean**2)
     )
     return np.asarray(
         (posterior * added * (1 + added * (count[:, None] - mean) / (mean + spread))).sum(axis=1)

@@ -1,18 +1,19 @@
 """Single-sample networks on the edges of the reference network: SSN, paired SSN and LIONESS."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.analytics.compiled import Turns, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Positions
+from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations
 from drivergraph.analytics.lpdriver.expressed import expressed_network, expression_matrix, require_same_scale
 from drivergraph.analytics.lpdriver.personal import PersonalNetworks, by_patient, require_samples
+from drivergraph.analytics.people import drawn
 from drivergraph.model.errors import InputError
 from drivergraph.model.network import Network
 from drivergraph.model.profiles import Expression, Transform
@@ -24,11 +25,12 @@ _PERFECT = 1e-12  # with 1 - r^2 below this, z is undefined
 
 @dataclass(frozen=True)
 class Normals:
-    """The reference of an SSN: `at_most` normal samples drawn by `seed`, or all of them for 0."""
+    """The reference of an SSN: `at_most` normal samples drawn by `seed`, or all for 0. None is of `repeats`."""
 
     expression: Expression
     at_most: int = 0
     seed: int = 0
+    repeats: Collection[str] = ()
 
 
 class SingleSample:
@@ -38,8 +40,8 @@ class SingleSample:
         self, tumours: Expression, normals: Normals, network: Network, transform: Transform, *, paired: bool
     ) -> None:
         normal = normals.expression
-        count = normal.values.shape[1]
-        size = min(normals.at_most or count, count)
+        counted = ~normal.values.columns.sort_values().isin(normals.repeats)
+        size = min(normals.at_most or len(counted), counted.sum())
         require_samples(size, "normal samples")
         require_same_scale(tumours, normal)
         self._part = expressed_network(network, tumours, normal)
@@ -50,9 +52,8 @@ class SingleSample:
             self._keep_paired(normal.values.columns)
             added = [Expression(table.values[self._patients], table.scale) for table in (tumours, normal)]
         values = expression_matrix([*added, normal], transform, self._part.genes)
-        self._added = values.shape[1] - count
-        drawn = np.random.default_rng(normals.seed).permutation(count) < size
-        reference = np.concatenate([np.zeros(self._added, dtype=bool), drawn])
+        self._added = values.shape[1] - len(counted)
+        reference = np.concatenate([np.zeros(self._added, dtype=bool), drawn(counted, size, normals.seed)])
         self._correlations = EdgeCorrelations(values, reference, self._part.first, self._part.second)
         self._paired = paired
 
@@ -67,7 +68,7 @@ class SingleSample:
             self._notes.append(f"{(~paired).sum():,} patients were skipped: they have no matched normal.")
         self._patients = self._patients[paired]
 
-    def z_scores(self) -> Iterator[tuple[Positions, Floats]]:
+    def z_scores(self) -> Iterator[tuple[Ints, Floats]]:
         """Blocks of edges with |z| = |r' - r| (s - 1) / (1 - r^2), as edges by added samples."""
         unexplained = 1 - self._correlations.r**2
         scale = (self._correlations.size - 1) / np.where(unexplained > _PERFECT, unexplained, np.inf)
@@ -102,7 +103,7 @@ class SingleSample:
 
 
 @parallel_kernel
-def _add_evidence(turns: Turns, z: Floats, first: Positions, second: Positions, total: Floats) -> None:
+def _add_evidence(turns: Turns, z: Floats, first: Ints, second: Ints, total: Floats) -> None:
     patients = total.shape[1]
     for tile in turns:
         for edge in range(len(z)):
@@ -113,20 +114,27 @@ def _add_evidence(turns: Turns, z: Floats, first: Positions, second: Positions, 
 
 
 def lioness_weights(correlations: EdgeCorrelations) -> Iterator[Floats]:
-    """Consecutive blocks of m (r - r without the patient) + r without the patient, as edges by patients."""
+    """Consecutive blocks of m (r - r without the patient) + r without the patient, as edges by patients.
+
+    m counts the reference with the patient in it.
+    """
+    of_reference = np.where(correlations.reference, correlations.size, -correlations.size)
     for edges, weights in correlations.toggled():
-        weights *= 1 - correlations.size
-        weights += correlations.size * correlations.r[edges, None]
+        weights *= 1 - of_reference
+        weights += of_reference * correlations.r[edges, None]
         yield weights
 
 
-def lioness_networks(tumours: Expression, network: Network, transform: Transform) -> PersonalNetworks:
+def lioness_networks(
+    tumours: Expression, network: Network, transform: Transform, repeats: Collection[str] = ()
+) -> PersonalNetworks:
     """Keep absolute weights 2 standard deviations above the mean of the patient's non-zero ones."""
     patients = tumours.values.columns.sort_values()
-    require_samples(len(patients), "tumours")
+    reference = ~patients.isin(repeats)
+    require_samples(reference.sum(), "tumours")
     part = expressed_network(network, tumours)
     values = expression_matrix([tumours], transform, part.genes)
-    correlations = EdgeCorrelations(values, np.ones(len(patients), dtype=bool), part.first, part.second)
+    correlations = EdgeCorrelations(values, reference, part.first, part.second)
     count, total, squares = np.zeros((3, len(patients)))
     for weights in lioness_weights(correlations):
         count += (weights != 0).sum(axis=0)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Mask
 from drivergraph.analytics.control.reductions import greedy_cover, lower_bound, reduce_cover, side
-from drivergraph.analytics.lpdriver.correlation import Flags
 
 _NEGLIGIBLE = 1e-6
 
@@ -24,7 +23,7 @@ class Effort:
 class Cover:
     """`gap` is (cost - proven lower bound) / cost, so 0 for a proven optimum."""
 
-    chosen: Flags
+    chosen: Mask
     gap: float = 0.0
     timed_out: bool = False
 
@@ -45,7 +44,7 @@ def cheapest_cover(meets: csr_array, cost: Floats, effort: Effort) -> Cover:
     return Cover(chosen, excess / total if excess > _NEGLIGIBLE else 0.0, timed_out)
 
 
-def _solve_core(meets: csr_array, cost: Floats, effort: Effort) -> tuple[Flags, float, bool]:
+def _solve_core(meets: csr_array, cost: Floats, effort: Effort) -> tuple[Mask, float, bool]:
     """Return the best cover found, a lower bound on the cost, and whether time ran out."""
     best, needs = np.zeros(len(cost), dtype=bool), side(meets)
     bound = lower_bound(needs, cost)

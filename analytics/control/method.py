@@ -15,6 +15,7 @@ from drivergraph.analytics.lpdriver.matching import matched_genes
 from drivergraph.analytics.lpdriver.personal import PersonalNetworks
 from drivergraph.analytics.lpdriver.pipeline import leave_one_out, rank_labels, users_networks
 from drivergraph.analytics.method import Method, Parameters, required
+from drivergraph.analytics.people import further_samples
 from drivergraph.model.inputs import Inputs
 from drivergraph.model.ranking import Ranking
 
@@ -42,7 +43,10 @@ def _networks(inputs: Inputs, settings: ControlSettings, seed: int) -> PersonalN
             return _single_sample(inputs, settings, seed).networks(settings.p_value)
         expression = required(inputs.profiles.expression, "control", "expression")
         return lioness_networks(
-            expression, required(inputs.network, "control", "network"), settings.transform
+            expression,
+            required(inputs.network, "control", "network"),
+            settings.transform,
+            further_samples(inputs.design, expression.values.columns),
         )
 
     built_by = settings.builder, settings.transform, settings.p_value, settings.normals, seed
@@ -51,9 +55,11 @@ def _networks(inputs: Inputs, settings: ControlSettings, seed: int) -> PersonalN
 
 def _single_sample(inputs: Inputs, settings: ControlSettings, seed: int) -> SingleSample:
     method = f"control with builder={settings.builder}"
+    tumours = required(inputs.profiles.expression, method, "expression")
+    normal = required(inputs.profiles.normal, method, "normal")
     return SingleSample(
-        required(inputs.profiles.expression, method, "expression"),
-        Normals(required(inputs.profiles.normal, method, "normal"), settings.normals, seed),
+        tumours,
+        Normals(normal, settings.normals, seed, further_samples(inputs.design, normal.values.columns)),
         required(inputs.network, method, "network"),
         settings.transform,
         paired=settings.builder == "paired-ssn",
@@ -122,7 +128,7 @@ CONTROL = Method(
         "need normal samples. The selectors are LPDriver's matching, a minimum vertex cover (ncua), a "
         "minimum dominating set (mds), a weighted one (wmds) and the genes that a maximum matching leaves "
         "unmatched (mms). The defaults are LPDriver, so changing one setting gives one of its ablations. "
-        f"No mutations are read.\n\n{_SOLVING}"
+        f"Mutations add nothing to a score.\n\n{_SOLVING}"
     ),
     needs=(),
     uses=("expression", "normal", "network", "personal_edges"),
@@ -135,8 +141,8 @@ PNC = Method(
     summary="Paired single-sample networks and a minimum vertex cover (PNC).",
     help=(
         "The same as control with builder=paired-ssn, selector=ncua and propagate=false. Only patients with "
-        "a matched normal are ranked: their selected genes, by degree in their own network. No mutations "
-        f"are read.\n\n{_SOLVING}"
+        "a matched normal are ranked: their selected genes, by degree in their own network. Mutations add "
+        f"nothing to a score.\n\n{_SOLVING}"
     ),
     needs=("expression", "normal", "network"),
     uses=(),
@@ -149,7 +155,8 @@ WMDS = Method(
     summary="Single-sample networks and a weighted minimum dominating set (WMDS.netP).",
     help=(
         "The same as control with builder=ssn, normals=40, selector=wmds and propagate=false. A patient's "
-        f"selected genes are ranked by degree in their own network. No mutations are read.\n\n{_SOLVING}"
+        f"selected genes are ranked by degree in their own network. "
+        f"Mutations add nothing to a score.\n\n{_SOLVING}"
     ),
     needs=("expression", "normal", "network"),
     uses=(),

@@ -6,18 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.compiled import kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 
 
 class Side(NamedTuple):
     """The needs, or the genes, of a covering problem. Each lists its partners on the other side."""
 
-    starts: Positions
-    partners: Positions
-    alive: Flags
-    degree: Positions  # partners still alive
+    starts: Ints
+    partners: Ints
+    alive: Mask
+    degree: Ints  # partners still alive
 
 
 def side(matrix: csr_array) -> Side:
@@ -27,7 +26,7 @@ def side(matrix: csr_array) -> Side:
 
 
 @kernel
-def reduce_cover(needs: Side, genes: Side, cost: Floats, chosen: Flags) -> None:
+def reduce_cover(needs: Side, genes: Side, cost: Floats, chosen: Mask) -> None:
     """Apply three rules until none applies. Some optimum survives each of them.
 
     A need with one gene left forces it. A gene goes if one that costs no more meets all of its needs.
@@ -55,7 +54,7 @@ def reduce_cover(needs: Side, genes: Side, cost: Floats, chosen: Flags) -> None:
 
 
 @kernel
-def greedy_cover(needs: Side, genes: Side, cost: Floats, chosen: Flags) -> None:
+def greedy_cover(needs: Side, genes: Side, cost: Floats, chosen: Mask) -> None:
     """Give up the gene that meets fewest open needs for its cost, and take the genes that this forces."""
     queue = [(genes.degree[gene] / cost[gene], gene) for gene in range(len(cost))]
     heapq.heapify(queue)
@@ -89,7 +88,7 @@ def lower_bound(needs: Side, cost: Floats) -> float:
 
 
 @kernel
-def _partners(own: Side, item: int) -> Positions:
+def _partners(own: Side, item: int) -> Ints:
     return own.partners[own.starts[item] : own.starts[item + 1]]
 
 
@@ -104,7 +103,7 @@ def _rarest(own: Side, other: Side, item: int) -> int:
 
 
 @kernel
-def _supersets(own: Side, other: Side, item: int) -> Positions:
+def _supersets(own: Side, other: Side, item: int) -> Ints:
     """The other live items that have every live partner of `item`: an intersection of sorted lists."""
     rarest = _rarest(own, other, item)
     found, count = _partners(other, rarest).copy(), 0
@@ -132,7 +131,7 @@ def _remove(own: Side, other: Side, item: int) -> None:
 
 
 @kernel
-def _choose(needs: Side, genes: Side, gene: int, chosen: Flags) -> None:
+def _choose(needs: Side, genes: Side, gene: int, chosen: Mask) -> None:
     chosen[gene] = True
     _remove(genes, needs, gene)
     for need in _partners(genes, gene):

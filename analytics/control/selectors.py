@@ -7,9 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra, maximum_bipartite_matching
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.control.cover import Cover, Effort, cheapest_cover
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.lpdriver.personal import PersonalNetworks
 from drivergraph.analytics.threads import in_threads
 from drivergraph.model.network import Network
@@ -22,7 +21,7 @@ _HUBS, _HOPS = 21, 11
 class ControlSets:
     """`selected` is patients by genes. Selectors that solve a covering problem give its outcome per patient."""
 
-    selected: Flags
+    selected: Mask
     gap: Floats | None = None
     timed_out: int = 0
 
@@ -31,17 +30,17 @@ class ControlSets:
 class _Graph:
     """One patient's `edges`, whose ends are positions among the `genes` that they touch."""
 
-    genes: Positions
-    edges: Positions
-    first: Positions
-    second: Positions
+    genes: Ints
+    edges: Ints
+    first: Ints
+    second: Ints
 
     def incidence(self) -> csr_array:
         ends = np.column_stack([self.first, self.second]).ravel()
         starts = np.arange(0, len(ends) + 1, 2)
         return csr_array((np.ones(len(ends)), ends, starts), shape=(len(self.edges), len(self.genes)))
 
-    def arcs(self, tails: list[Positions], heads: list[Positions]) -> csr_array:
+    def arcs(self, tails: list[Ints], heads: list[Ints]) -> csr_array:
         cells = np.concatenate(tails), np.concatenate(heads)
         return csr_array((np.ones(len(cells[0])), cells), shape=(len(self.genes), len(self.genes)))
 

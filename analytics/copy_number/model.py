@@ -10,11 +10,11 @@ import pandas as pd
 from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.copy_number.events import KINDS, Events
 from drivergraph.analytics.copy_number.peaks import find_peaks
-from drivergraph.analytics.expression import mean_and_spread
+from drivergraph.analytics.expression import FLAT, levels_at
 from drivergraph.analytics.gene_context import GeneContext
 from drivergraph.analytics.genome import PLACE_COLUMNS, Genome
 from drivergraph.model.atlas import Atlas
-from drivergraph.model.network import among, positions
+from drivergraph.model.network import positions
 from drivergraph.model.profiles import Expression
 
 # What the sources of the cancer's own type count for, as a share of all.
@@ -115,13 +115,11 @@ def with_cohort(
 
 def _follows(events: Events, genome: Genome, expression: Expression) -> Floats:
     """By how many standard deviations the carriers' expression moves with the copies. Unknown is NaN."""
-    measured = genome.genes[among(genome.genes, expression.values.index)]
-    levels = expression.transformed("log2", measured)
-    row = measured.get_indexer(genome.genes)[events.place]
-    column = positions(events.table["patient"], levels.columns)[events.event]
+    row = positions(genome.genes, expression.values.index)[events.place]
+    column = positions(events.table["patient"], expression.values.columns)[events.event]
     known = (row >= 0) & (column >= 0)
-    row, (mean, spread) = row[known], mean_and_spread(levels)
-    deviation = (levels.to_numpy()[row, column[known]] - mean[row]) / np.maximum(spread, 1e-9)[row]
+    level, mean, spread = levels_at(expression, row[known], column[known])
+    deviation = (level - mean) / np.maximum(spread, FLAT)
     kind = events.table["kind"].to_numpy()[events.event][known]
     cells = pd.Series(deviation * (1 - 2 * kind)).groupby(kind * len(genome.genes) + events.place[known])
     usual = cells.mean().median()

@@ -55,8 +55,7 @@ def frequency_in(atlas: Atlas, profiles: Profiles) -> tuple[pd.Series | None, li
         return None, notes
     evidence, tumours = others["evidence"], others["sources"]["patients"].sum()
     carriers = np.bincount(evidence["gene"].cat.codes, evidence["carriers"], len(others.genes))
-    without = f", without {', '.join(others.left_out)}, where some of these patients are" * bool(
-        others.left_out
-    )
+    left_out = ", ".join(others.left_out)
+    without = f", without {left_out}, where some of these patients are" if left_out else ""
     note = f"Atlas frequency is that among {tumours:,} tumours of the atlas '{atlas.name}'{without}."
     return pd.Series(carriers / tumours, index=others.genes), [note]

@@ -8,7 +8,7 @@ import pandas as pd
 from drivergraph.analytics.evaluation.hits import Candidates, ranked_by_all
 from drivergraph.model.errors import InputError, UsageError
 from drivergraph.model.evaluation import DEFAULT_KS, MIN_MUTATED, ShortLists, Truth
-from drivergraph.model.network import Network
+from drivergraph.model.network import Network, among
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import Ranking
 
@@ -68,7 +68,7 @@ class Case:
         notes = [
             f"{name} has no list for {missing:,} of the {len(everyone):,} eligible patients; they {fate}."
             for name, calls in self.calls.items()
-            if (missing := (~everyone.isin(calls["patient"].unique())).sum())
+            if (missing := (~among(everyone, calls["patient"])).sum())
         ]
         pairs = eligible if self.all_patients else ranked_by_all(eligible, self.calls)
         return Candidates(pairs, self.truth.genes), notes

@@ -5,9 +5,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from drivergraph.analytics.arrays import Floats, Mask
 from drivergraph.analytics.evaluation.baselines import baseline_scores
 from drivergraph.analytics.evaluation.case import Case
-from drivergraph.analytics.evaluation.intervals import Values, compared, resampling_weights, verdict
+from drivergraph.analytics.evaluation.intervals import compared, resampling_weights, verdict
 from drivergraph.analytics.evaluation.ties import merit
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import Evaluation
@@ -50,7 +51,7 @@ def areas_table(case: Case) -> pd.DataFrame:
     return pd.DataFrame(rows, index=merits.columns, columns=["auc", "ap"])
 
 
-def _merits(case: Case) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
+def _merits(case: Case) -> tuple[pd.DataFrame, Mask]:
     """A column per run and baseline over one set of genes, and which of those are known drivers."""
     genes = case.profiles.frequency.index if case.network is None else case.network.genes
     known = genes.isin(case.truth.genes)
@@ -67,13 +68,11 @@ def _merits(case: Case) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
     return pd.DataFrame(runs, index=genes).join(baselines), known
 
 
-def areas(
-    merits: Values, known: NDArray[np.bool_], drivers: DrawCounts, others: DrawCounts
-) -> tuple[Values, Values]:
+def areas(merits: Floats, known: Mask, drivers: DrawCounts, others: DrawCounts) -> tuple[Floats, Floats]:
     """ROC AUC and average precision in each resample. Only the merits of known drivers matter as cuts."""
     cuts = np.unique(-merits[known])
 
-    def above(chosen: NDArray[np.bool_], weights: DrawCounts, *, strictly: bool = False) -> Values:
+    def above(chosen: Mask, weights: DrawCounts, *, strictly: bool = False) -> Floats:
         first_cut = np.searchsorted(cuts, -merits[chosen], "right" if strictly else "left")
         ones, columns = np.ones(len(first_cut), dtype=np.float32), np.arange(len(first_cut) + 1)
         bins = csc_array((ones, first_cut, columns), shape=(len(cuts) + 1, len(first_cut)))
@@ -86,7 +85,7 @@ def areas(
     return (recall_step * (1 - outranked_by)).sum(axis=0), (recall_step * precision).sum(axis=0)
 
 
-def _curve(merits: pd.Series, known: NDArray[np.bool_]) -> pd.DataFrame:
+def _curve(merits: pd.Series, known: Mask) -> pd.DataFrame:
     counts = pd.DataFrame({"true": known, "false": ~known}).groupby(-merits.to_numpy()).sum()
     corner = (counts["true"] > 0) | (counts["true"].shift(-1, fill_value=1) > 0)
     true, false = counts.cumsum()[corner].to_numpy().T

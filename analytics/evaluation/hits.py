@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.analytics.evaluation.baselines import baseline_scores
 from drivergraph.analytics.evaluation.ties import expected_hits, merit
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import DEFAULT_KS, MIN_MUTATED
-from drivergraph.model.network import Network, positions
+from drivergraph.model.network import Network, among, positions
 from drivergraph.model.profiles import Profiles
 
 
@@ -20,11 +20,11 @@ from drivergraph.model.profiles import Profiles
 class Hits:
     """`found[p, k - 1]` counts the known drivers in patient p's top k; `length[p]` is the list's length."""
 
-    found: NDArray[np.float64]
-    length: NDArray[np.intp]
+    found: Floats
+    length: Ints
 
     @property
-    def precision(self) -> NDArray[np.float64]:
+    def precision(self) -> Floats:
         return self.found / np.arange(1, self.found.shape[1] + 1)
 
 
@@ -38,7 +38,7 @@ class Candidates:
         self._known = self.genes.isin(list(truth))[self._gene]
 
     @cached_property
-    def drivers(self) -> NDArray[np.intp]:
+    def drivers(self) -> Ints:
         """How many known drivers each patient has."""
         return np.bincount(self._patient[self._known], minlength=len(self.patients))
 
@@ -68,7 +68,7 @@ class Candidates:
         hits = {name: self.hits(calls, depth) for name, calls in runs.items()}
         return hits | {name: self._hits(scores[name].to_numpy()[self._gene], depth) for name in scores}
 
-    def _hits(self, merits: NDArray[np.float64], depth: int) -> Hits:
+    def _hits(self, merits: Floats, depth: int) -> Hits:
         ranked = ~np.isnan(merits)
         patient = self._patient[ranked]
         found = expected_hits(patient, merits[ranked], self._known[ranked], (len(self.patients), depth))
@@ -90,7 +90,7 @@ def eligible_pairs(profiles: Profiles, min_mutated: int = MIN_MUTATED) -> pd.Dat
 def ranked_by_all(pairs: pd.DataFrame, runs: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """The pairs of the patients for whom every run has a list."""
     for calls in runs.values():
-        pairs = pairs[pairs["patient"].isin(calls["patient"].unique())]
+        pairs = pairs[among(pairs["patient"], calls["patient"])]
     if pairs.empty:
         raise InputError(
             f"No patient with enough mutated genes is ranked by all of: {', '.join(runs)}. Compare fewer "

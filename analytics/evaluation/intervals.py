@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.model.errors import unknown_name
 from drivergraph.model.evaluation import BASELINES
-
-Values = NDArray[np.float64]
 
 
 def resampling_weights(size: int, resamples: int, random: np.random.Generator) -> NDArray[np.float32]:
@@ -20,14 +19,14 @@ def resampling_weights(size: int, resamples: int, random: np.random.Generator) -
     return np.ascontiguousarray(weights.T)
 
 
-def _estimate(values: Values, name: str) -> dict[str, Values]:
+def _estimate(values: Floats, name: str) -> dict[str, Floats]:
     """From values by resample (the first axis), the estimate and its 95% percentile interval."""
     values = values.round(12)
     low, high = np.percentile(values[1:], [2.5, 97.5], axis=0)
     return {name: values[0], f"{name}_low": low, f"{name}_high": high}
 
 
-def compared(resampled: Mapping[str, Values], against: str | None, measure: str) -> dict[str, pd.DataFrame]:
+def compared(resampled: Mapping[str, Floats], against: str | None, measure: str) -> dict[str, pd.DataFrame]:
     """For each name, from values by resample and figure: a row per figure with its interval and its gain.
 
     Unless `against` names the rival, it is the baseline that is best in that very figure.

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.evaluation.baselines import baseline_scores
 from drivergraph.analytics.evaluation.case import Case
 from drivergraph.analytics.evaluation.ties import expected_hits, merit
 from drivergraph.model.errors import InputError, UsageError
 from drivergraph.model.evaluation import BASELINES, CEILING, DEFAULT_LIST_SIZE, RANDOM, Evaluation
+from drivergraph.model.network import among
 
 _CURVE_POINTS = 60
 
@@ -52,15 +53,13 @@ def evaluate_lists(case: Case) -> Evaluation:
     return Evaluation("lists", case.truth.name, table, curves, [_verdict(row) for row in rows])
 
 
-def _hits_by_size(
-    genes: pd.Series | pd.Index, merits: NDArray[np.float64], truth: Collection[str], depth: int
-) -> NDArray[np.float64]:
+def _hits_by_size(genes: pd.Series | pd.Index, merits: Floats, truth: Collection[str], depth: int) -> Floats:
     """Entry n is the expected number of known drivers among the best n genes."""
     known = np.asarray(genes.isin(list(truth)))
     return np.append(0.0, expected_hits(np.zeros(len(genes), dtype=np.intp), merits, known, (1, depth)))
 
 
-def _baseline_hits(case: Case, depth: int) -> dict[str, NDArray[np.float64]]:
+def _baseline_hits(case: Case, depth: int) -> dict[str, Floats]:
     genes = case.profiles.frequency.index
     if case.network is not None:
         genes = genes.union(case.network.genes)
@@ -69,7 +68,7 @@ def _baseline_hits(case: Case, depth: int) -> dict[str, NDArray[np.float64]]:
     )
     if case.network is not None:
         # Networks are rich in known drivers, so a draw from the network is the harder chance to beat.
-        scores[RANDOM] = genes.isin(case.network.genes).astype(float)
+        scores[RANDOM] = among(genes, case.network.genes).astype(float)
     hits = {name: _hits_by_size(genes, scores[name].to_numpy(), case.truth.genes, depth) for name in scores}
     return hits | {CEILING: np.minimum(np.arange(depth + 1.0), len(case.truth.genes))}
 
@@ -80,7 +79,7 @@ def _measures(size: Any, hits: Any, known: int) -> dict[str, Any]:
     return {"size": size, "hits": hits, "precision": precision, "recall": recall, "f": f}
 
 
-def _curve(name: str, hits: NDArray[np.float64], known: int) -> pd.DataFrame:
+def _curve(name: str, hits: Floats, known: int) -> pd.DataFrame:
     sizes = np.unique(np.geomspace(1, len(hits) - 1, _CURVE_POINTS).round().astype(np.intp))
     return pd.DataFrame({"run": name, **_measures(sizes, hits[sizes], known)})
 

@@ -8,6 +8,7 @@ from drivergraph.analytics.evaluation.hits import Candidates, Hits
 from drivergraph.analytics.method import required
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import Evaluation, ShortLists
+from drivergraph.model.network import among
 
 MIN_DRIVERS = 3
 
@@ -38,7 +39,7 @@ def evaluate_as_personadrive(case: Case) -> Evaluation:
 
 def _eligible_pairs(case: Case) -> pd.DataFrame:
     network = required(case.network, "The PersonaDrive protocol", "network")
-    pairs = case.profiles.mutated[case.profiles.mutated["gene"].isin(network.genes)]
+    pairs = case.profiles.mutated[among(case.profiles.mutated["gene"], network.genes)]
     drivers = pairs["gene"].isin(case.truth.genes).groupby(pairs["patient"]).transform("sum")
     if not (drivers >= MIN_DRIVERS).any():
         raise InputError(

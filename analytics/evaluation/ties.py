@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 
-def merit(table: pd.DataFrame, within: Sequence[str] = ()) -> NDArray[np.float64]:
+
+def merit(table: pd.DataFrame, within: Sequence[str] = ()) -> Floats:
     """One number per row that orders each list of `table`, higher first, and is equal for tied genes.
 
     The rank decides, and neighbours with the same score tie. Without ranks the score decides.
@@ -27,16 +29,14 @@ def merit(table: pd.DataFrame, within: Sequence[str] = ()) -> NDArray[np.float64
     return result
 
 
-def starts_of_runs(*keys: NDArray[np.generic]) -> NDArray[np.bool_]:
+def starts_of_runs(*keys: NDArray[np.generic]) -> Mask:
     """Mark the rows in which any key differs from the row above."""
     starts = np.ones(len(keys[0]), dtype=bool)
     starts[1:] = np.any([key[1:] != key[:-1] for key in keys], axis=0)
     return starts
 
 
-def expected_hits(
-    lists: NDArray[np.intp], merits: NDArray[np.float64], hit: NDArray[np.bool_], shape: tuple[int, int]
-) -> NDArray[np.float64]:
+def expected_hits(lists: Ints, merits: Floats, hit: Mask, shape: tuple[int, int]) -> Floats:
     """Entry [i, k - 1] is the number of hits in the top k of list i, averaged over all orders of its ties.
 
     The arguments hold one value per listed gene. Places beyond the end of a list hold no hit.

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats, Mask
 from drivergraph.analytics.evaluation.baselines import baseline_scores
 from drivergraph.analytics.evaluation.case import Case
 from drivergraph.analytics.evaluation.genes import areas
-from drivergraph.analytics.evaluation.intervals import Values, compared, resampling_weights, verdict
+from drivergraph.analytics.evaluation.intervals import compared, resampling_weights, verdict
 from drivergraph.analytics.knowledge.effects import DRIVING
 from drivergraph.analytics.knowledge.findings import Findings
 from drivergraph.model.alterations import alteration_table
@@ -101,7 +101,7 @@ def _size(case: Case, mutations: pd.DataFrame, confident: dict[str, pd.Series]) 
     return min(case.top or sizes[0], len(mutations))
 
 
-def _among_best(merits: Values, size: int) -> Values:
+def _among_best(merits: Floats, size: int) -> Floats:
     """Each one's chance of being among the best `size`, with ties in random order. The unranked never are."""
     _, tie, count = np.unique(-merits, return_inverse=True, return_counts=True)
     return np.asarray(np.clip((size - (count.cumsum() - count)) / count, 0, 1)[tie] * np.isfinite(merits))
@@ -109,7 +109,7 @@ def _among_best(merits: Values, size: int) -> Values:
 
 def _resampled(
     case: Case, mutations: pd.DataFrame, merits: pd.DataFrame, called: pd.DataFrame
-) -> tuple[pd.DataFrame, dict[str, Values]]:
+) -> tuple[pd.DataFrame, dict[str, Floats]]:
     """The measures that the truth allows, and their values by resample. A hotspot's calls are drawn together."""
     random, change = np.random.default_rng(case.seed), mutations["change"]
     known, oncogenic = mutations["oncogenic"].notna(), mutations["oncogenic"].fillna(False).astype(bool)
@@ -130,7 +130,7 @@ def _resampled(
     if FOUND in weights and NEUTRAL_CALLED in weights:
         # A mean over a change's carriers would be lost to one unranked carrier.
         typical = merits[known].groupby(change).agg(_lower_median)
-        labels: NDArray[np.bool_] = oncogenic[known].groupby(change).any().to_numpy()
+        labels: Mask = oncogenic[known].groupby(change).any().to_numpy()
         draws_of = weights[FOUND], weights[NEUTRAL_CALLED]
         values.append(
             np.column_stack([areas(typical[name].to_numpy(), labels, *draws_of)[0] for name in merits])

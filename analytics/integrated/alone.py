@@ -25,5 +25,5 @@ def model_for(profiles: Profiles, atlas: Atlas, weights: Weights) -> tuple[Cohor
     if usable is None:
         raise InputError(" ".join(notes))
     model = atlas_alone(usable, pd.Index(calls["gene"].unique()), profiles.cancer)
-    model = kinds.with_atlas(model, usable, profiles.cancer)
+    model = kinds.with_atlas_models(model, usable, profiles.cancer)
     return replace(model, genes=model.genes.join(gene_parts(model.genes, weights))), notes

@@ -70,26 +70,36 @@ class Background:
 
         Each argument has these two columns.
         """
-        (silent, others), (silent_expected, others_expected) = counts.T, expected.T
+        (silent, missense), (silent_expected, missense_expected) = counts.T, expected.T
         factor, error = self.factor(silent, silent_expected)
-        if_outlying = (1 + silent) / (1 / self.outlier_fold + silent_expected)
-        gain = log_negative_binomial(
-            others, if_outlying * others_expected, 1 / (1 + silent) + self.own[MISSENSE]
-        )
-        gain -= log_negative_binomial(others, factor * others_expected, error + self.own[MISSENSE])
+        gain = log_chance_if_mutable(counts, expected, self.outlier_fold, self.own[MISSENSE])
+        gain -= log_negative_binomial(missense, factor * missense_expected, error + self.own[MISSENSE])
         # Where the silent calls show an outlier already, `factor` has allowed for it.
         log_odds = self._log_odds_outlying(silent, silent_expected)
         return np.asarray(gain + log_odds - np.logaddexp(0, log_odds) - np.log(OUTLIERS))
 
     def _log_odds_outlying(self, observed: Floats, expected: Floats) -> Floats:
-        outlying = log_negative_binomial(observed, self.outlier_fold * expected, 1.0)
         return np.asarray(
-            np.log(OUTLIERS) + outlying - log_negative_binomial(observed, expected, self.shared)
+            np.log(OUTLIERS) + log_mutable_factor(observed, expected, self.outlier_fold, self.shared)
         )
 
     def rate_given(self, factor: Floats) -> Floats:
         """Frameshifts arise another way, so silent calls say nothing of them."""
         return np.column_stack([self.rate[:, :FRAMESHIFT] * factor[:, None], self.rate[:, FRAMESHIFT]])
+
+
+def log_mutable_factor(silent: Floats, expected: Floats, fold: float, dispersion: float) -> Floats:
+    """By silent calls, for a gene whose rate is exponential with a mean of `fold`, against one of `dispersion`."""
+    return log_negative_binomial(silent, fold * expected, 1.0) - log_negative_binomial(
+        silent, expected, dispersion
+    )
+
+
+def log_chance_if_mutable(counts: Floats, expected: Floats, fold: float, dispersion: float) -> Floats:
+    """Of such a gene's missense calls, given its silent ones. The arrays have a column for each, silent first."""
+    (silent, missense), (silent_expected, missense_expected) = counts.T, expected.T
+    factor = (1 + silent) / (1 / fold + silent_expected)
+    return log_negative_binomial(missense, factor * missense_expected, dispersion + 1 / (1 + silent))
 
 
 def fit_background(

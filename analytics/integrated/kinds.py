@@ -52,7 +52,7 @@ def in_people(inputs: Inputs, atlas: Atlas | None) -> Rearrangements:
     )
 
 
-def with_atlas(model: CohortModel, atlas: Atlas, cancer: str | None) -> CohortModel:
+def with_atlas_models(model: CohortModel, atlas: Atlas, cancer: str | None) -> CohortModel:
     """Able to judge copy number and fusions by the atlas alone."""
     copies = before_cohort(genome_of(None, atlas), atlas, cancer)
     return replace(model, copies=copies, fusions=FusionModel.fit(None, atlas))
@@ -64,7 +64,7 @@ def with_other_kinds(
     """`ranking` is of the cohort's mutations, and `atlas` lacks the sources that share its patients."""
     design, found = inputs.design, in_people(inputs, atlas)
     if found.genome is None:
-        model = with_atlas(model, atlas, design.profiles.cancer) if atlas else model
+        model = with_atlas_models(model, atlas, design.profiles.cancer) if atlas else model
         calls, genes = (table.assign(alteration="mutation") for table in (ranking.calls, ranking.genes))
         return replace(ranking, calls=calls, genes=genes, fitted=model.tables())
     context = GeneContext.of_model(model.genes)

@@ -15,7 +15,7 @@ from drivergraph.analytics.integrated.skipping import at_skipped_exons
 from drivergraph.analytics.ranks import rank_calls
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.mutations import TRUNCATING
-from drivergraph.model.network import positions
+from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Expression, Profiles
 
 # Below this burden the calls may be a panel's or a selection, which would inflate every probability.
@@ -57,7 +57,7 @@ def score_newcomers(profiles: Profiles, model: CohortModel, weights: Weights) ->
 def _score_mutations(profiles: Profiles, model: CohortModel, weights: Weights) -> pd.DataFrame:
     calls = as_newcomers(profiles, model)
     scored = score_calls(calls, model, weights)
-    scored["burden_assumed"] = scored["patient"].isin(calls.loc[calls["burden_assumed"], "patient"].unique())
+    scored["burden_assumed"] = among(scored["patient"], calls["patient"][calls["burden_assumed"]])
     return (
         _with_own_expression(scored, profiles.expression, model.genes, weights)
         if profiles.expression

@@ -21,10 +21,9 @@ def describe(inputs: Inputs, evidence: Evidence, calls: pd.DataFrame, *, with_at
         else "No probabilities or q-values: without gene lengths, protein positions or silent calls, a long "
         "gene cannot be told from a selected one. Give a table of genes with their lengths."
     )
-    lacking = _lacking(inputs, evidence, with_atlas)
     return [
         outcome,
-        *lacking,
+        *_lacking(inputs, evidence, with_atlas),
         *_cautions(evidence),
         *germline_warning(evidence.fit.calls),
     ]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaln
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, sums
 
 # Residues differ in mutability, as CpG sites do: a gamma factor of this shape, or a smaller one.
 SITE_SHAPE = 0.2
@@ -53,13 +53,13 @@ def elsewhere(sites: pd.DataFrame, codons: Floats, shape: float) -> tuple[Floats
         rest = np.maximum(np.bincount(row, plain, len(codons))[row] - plain, 0)
         plain = here.copy()
         plain[recurs] *= 1 - hotspot_chance(here[recurs], (here + rest)[recurs], codons[row[recurs]], shape)
-    return rest, np.bincount(row, here - plain, len(codons)).astype(np.float64)
+    return rest, sums(row, here - plain, len(codons))
 
 
 def gene_log_factor(sites: pd.DataFrame, codons: Floats, shape: float) -> Floats:
     """Per gene, the log Bayes factor for a hotspot anywhere. `sites` has row (its gene's) and weight."""
     row, here = sites["row"].to_numpy(), sites["weight"].to_numpy()
-    total = np.bincount(row, here, len(codons)).astype(np.float64)
+    total = sums(row, here, len(codons))
     untouched = np.maximum(codons - np.bincount(row, minlength=len(codons)), 1)
     summed = np.log(untouched) + site_log_factor(np.zeros(len(codons)), total, codons, shape)
     np.logaddexp.at(summed, row, site_log_factor(here, total[row], codons[row], shape))

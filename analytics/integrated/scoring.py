@@ -21,15 +21,13 @@ from drivergraph.model.network import positions
 
 # What a call repeats of its gene's row, so that one relationship explains it.
 GENE_EVIDENCE = [
-    *(
-        "q_value",
-        "own_q_value",
-        "observed",
-        "expected",
-        "observed_truncating",
-        "expected_truncating",
-        "atlas_prior",
-    )
+    "q_value",
+    "own_q_value",
+    "observed",
+    "expected",
+    "observed_truncating",
+    "expected_truncating",
+    "atlas_prior",
 ]
 # Below this, one gene's chance of driving is as good as another's.
 NEGLIGIBLE_PRIOR = 0.001

@@ -120,8 +120,8 @@ def q_values(chance: Floats) -> Floats:
 
     It is kept above a fifth of the gene's own doubt, or plain passengers would ride in behind sure drivers.
     """
-    doubt = np.sort(1 - chance)
-    running = np.cumsum(doubt) / np.arange(1, len(doubt) + 1)
-    return np.asarray(
-        np.maximum(running[np.searchsorted(doubt, 1 - chance, side="right") - 1], (1 - chance) / 5)
-    )
+    ordered = np.sort(1 - chance)
+    running = np.cumsum(ordered) / np.arange(1, len(ordered) + 1)
+    # Genes of equal evidence, such as those that no panel covers, get one q-value whatever the rounding.
+    last = np.searchsorted(ordered, (1 - chance) * (1 + 1e-9 * chance), side="right") - 1
+    return np.asarray(np.maximum(running[last], (1 - chance) / 5))

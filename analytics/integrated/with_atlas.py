@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, sums
 from drivergraph.analytics.atlas.gene_prior import GenePrior
 from drivergraph.analytics.atlas.lengths import knows_most
 from drivergraph.analytics.atlas.overlap import shared_patients
@@ -110,10 +110,12 @@ def atlas_alone(atlas: Atlas, genes: pd.Index, cancer: str | None) -> CohortMode
     prior = GenePrior(atlas)
     pooled, sources = prior.table, atlas["sources"]
     table = _gene_columns(atlas, prior, prior.tissue_factor(None, cancer), atlas.genes)
-    truncating = (pooled["truncating_expected"] / pooled["patients"]).fillna(0)
+    # Rates and burdens are reckoned from the typical tumour of the cancer's own type, where that is known.
+    fold = _burden_of_type(atlas, cancer)
+    truncating = fold * (pooled["truncating_expected"] / pooled["patients"]).fillna(0)
     frameshifts = np.average(sources["frameshift_share"], weights=sources["effective_patients"])
     rates = {
-        "missense_rate": table["atlas_missense_rate"],
+        "missense_rate": fold * table["atlas_missense_rate"],
         "nonsense_rate": truncating * (1 - frameshifts),
         "frameshift_rate": truncating * frameshifts,
     }
@@ -124,9 +126,6 @@ def atlas_alone(atlas: Atlas, genes: pd.Index, cancer: str | None) -> CohortMode
     table = table.assign(
         codons=pooled["codons"], passenger=1 - pooled["cancer_gene"], **rates, **dict.fromkeys(nothing, 0.0)
     )
-    # Rates and burdens are reckoned from the typical tumour of the cancer's own type, where that is known.
-    fold = _burden_of_type(atlas, cancer)
-    table = table.assign(**{name: fold * rate for name, rate in rates.items()})
     typical = [(table[name] * table["passenger"]).sum() for name in rates]
     nowhere = {"gene": "str", "site": "float64"}
     return CohortModel(
@@ -197,7 +196,7 @@ def _expectation(
     return Expectation(
         chance=table["atlas_prior"].to_numpy(),
         kinds=kinds,
-        at_known_sites=np.bincount(missense["row"], gain, len(own)).astype(np.float64),
+        at_known_sites=sums(missense["row"], gain, len(own)),
         trust=np.maximum(SAME_ELSEWHERE * pooled["missense_chance"].fillna(0).to_numpy(), 1e-12),
     )
 
@@ -215,5 +214,5 @@ def _found(model: CohortModel, fit: Fit) -> dict[str, Floats]:
             genes["tissue_factor"] * genes[f"atlas_{kind}_excess"] * fit.counts.effective_patients[:, channel]
         )
         columns[f"predicted_{kind}"] = predicted.to_numpy()
-        columns[f"found_{kind}"] = np.bincount(row, driving * of_kind, len(genes)).astype(np.float64)
+        columns[f"found_{kind}"] = sums(row, driving * of_kind, len(genes))
     return columns

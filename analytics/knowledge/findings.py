@@ -125,7 +125,8 @@ class Findings:
                 each.disease,
                 why,
                 each.source,
-                *each[-2:],
+                each.pubmed,
+                each.evidence_ids,
             )
             for patient, (_, claims) in self._judged.items()
             for each, why in claims.items()

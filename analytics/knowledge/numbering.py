@@ -10,7 +10,7 @@ import pandas as pd
 
 from drivergraph.analytics.atlas.alignment import Landmarks, aligned
 from drivergraph.analytics.atlas.builtin import built_in
-from drivergraph.analytics.atlas.pooling import landmarks
+from drivergraph.analytics.atlas.pooling import landmarks, numbered
 from drivergraph.model.protein_change import parse_changes
 from drivergraph.model.variant_terms import Spelling
 
@@ -77,7 +77,7 @@ class Numbering:
     def _landmarks(self) -> Landmarks:
         tables = (built_in()[name] for name in ("residues", "alleles", "offsets"))
         kept = (table[table["gene"].isin(self._wanted)] for table in tables)
-        known = landmarks(*(rows.assign(gene=rows["gene"].cat.codes.astype("int64")) for rows in kept))
+        known = landmarks(*map(numbered, kept))
         named = self._named.assign(residue=self._named["residue"] + self._named["further"])
         # A gene is moved off its customary numbers only if the atlas does not have them.
         unusual = named[named.merge(known.residues, how="left", on=_SITE)["tumours"].isna()]

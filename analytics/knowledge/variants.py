@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Ints
 from drivergraph.analytics.knowledge.exons import SKIPPED_EXON, skips_exon
 from drivergraph.analytics.knowledge.numbering import Numbering, Written
 from drivergraph.model.variant_terms import Spelling, spelling
@@ -27,9 +27,7 @@ class Variant(NamedTuple):
     partner: str | None = None
 
 
-def distinct_variants(
-    alterations: pd.DataFrame, numbering: Numbering
-) -> tuple[NDArray[np.intp], list[Variant]]:
+def distinct_variants(alterations: pd.DataFrame, numbering: Numbering) -> tuple[Ints, list[Variant]]:
     """Each row's place in the list, and the list."""
     places = alterations.groupby(_IDENTITY, dropna=False, sort=False).ngroup().to_numpy()
     distinct = alterations[_IDENTITY].iloc[np.unique(places, return_index=True)[1]]

@@ -6,13 +6,9 @@ The work is O(edges x samples): no gene-by-gene matrix is ever built.
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-
-Flags = NDArray[np.bool_]
-Positions = NDArray[np.intp]
 
 _CELLS_PER_BLOCK = 1 << 19
 # Where removing a sample leaves less than this share of a gene's variance, subtraction loses too many digits.
@@ -26,7 +22,7 @@ class EdgeCorrelations:
     To toggle a sample is to remove it from the reference if it is in it, and to add it otherwise.
     """
 
-    def __init__(self, values: Floats, reference: Flags, first: Positions, second: Positions) -> None:
+    def __init__(self, values: Floats, reference: Mask, first: Ints, second: Ints) -> None:
         self.values, self.first, self.second = np.ascontiguousarray(values), first, second
         self.reference = reference
         self.size = int(reference.sum())
@@ -49,7 +45,7 @@ class EdgeCorrelations:
         high = (np.abs(self.r) + shift) / np.sqrt(np.where(loose, 1, (1 - a) * (1 - b)))
         return np.where(loose, 0, low), np.where(loose, 1, high)
 
-    def toggled(self, edges: Positions | None = None) -> Iterator[tuple[Positions, Floats]]:
+    def toggled(self, edges: Ints | None = None) -> Iterator[tuple[Ints, Floats]]:
         """Yield blocks of `edges` (default: all) with r after each sample's toggle, as edges by samples."""
         edges = np.arange(len(self.r)) if edges is None else edges
         step = max(_CELLS_PER_BLOCK // len(self.reference), 1)
@@ -65,7 +61,7 @@ class EdgeCorrelations:
 
 
 @kernel
-def _centre(row: Floats, members: Positions) -> float:
+def _centre(row: Floats, members: Ints) -> float:
     """The mean, taken about the first value so that a constant gene centres to exactly zero."""
     origin, total = float(row[members[0]]), 0.0
     for sample in members:
@@ -74,7 +70,7 @@ def _centre(row: Floats, members: Positions) -> float:
 
 
 @kernel
-def _centred_products(x: Floats, x_mean: float, y: Floats, y_mean: float, members: Positions) -> float:
+def _centred_products(x: Floats, x_mean: float, y: Floats, y_mean: float, members: Ints) -> float:
     total = 0.0
     for sample in members:
         total += (x[np.uintp(sample)] - x_mean) * (y[np.uintp(sample)] - y_mean)
@@ -85,7 +81,7 @@ def _centred_products(x: Floats, x_mean: float, y: Floats, y_mean: float, member
 def _gene_moments(
     turns: Turns,
     values: Floats,
-    members: Positions,
+    members: Ints,
     factor: Floats,
     mean: Floats,
     squares: Floats,
@@ -107,10 +103,10 @@ def _gene_moments(
 def _edge_products(
     turns: Turns,
     values: Floats,
-    members: Positions,
+    members: Ints,
     mean: Floats,
-    first: Positions,
-    second: Positions,
+    first: Ints,
+    second: Ints,
     products: Floats,
 ) -> None:
     for edge in turns:
@@ -122,13 +118,13 @@ def _edge_products(
 def _toggle(
     turns: Turns,
     values: Floats,
-    members: Positions,
+    members: Ints,
     factor: Floats,
     mean: Floats,
     squares: Floats,
     leverage: Floats,
-    first: Positions,
-    second: Positions,
+    first: Ints,
+    second: Ints,
     products: Floats,
     out: Floats,
 ) -> None:
@@ -152,7 +148,7 @@ def _ratio(products: float, squares: float) -> float:
 
 @kernel
 def _redo_without_farthest(
-    x: Floats, y: Floats, lopsided: Floats, centre: float, members: Positions, r: Floats
+    x: Floats, y: Floats, lopsided: Floats, centre: float, members: Ints, r: Floats
 ) -> None:
     """Compute r afresh without the one sample that holds nearly all the variance of `lopsided`."""
     place = 0

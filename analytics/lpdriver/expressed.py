@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from drivergraph.analytics.arrays import Floats
-from drivergraph.analytics.lpdriver.correlation import Positions
+from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.model.errors import InputError, examples
-from drivergraph.model.network import Network
+from drivergraph.model.network import Network, among
 from drivergraph.model.profiles import Expression, Transform
 
 _SAMPLES_PER_BLOCK = 256
@@ -20,8 +19,8 @@ class ExpressedNetwork:
     """Genes sorted by symbol, and each pair once, sorted, as positions with first < second."""
 
     genes: pd.Index
-    first: Positions
-    second: Positions
+    first: Ints
+    second: Ints
     notes: Sequence[str] = ()
 
 
@@ -29,7 +28,7 @@ def expressed_network(network: Network, *tables: Expression) -> ExpressedNetwork
     """Keep the genes that have a value in every sample of every table."""
     genes = network.genes
     for table in tables:
-        genes = genes[genes.isin(table.values.index)]
+        genes = genes[among(genes, table.values.index)]
     incomplete = np.zeros(len(genes), dtype=bool)
     for table in tables:
         incomplete |= table.values.isna().any(axis="columns").loc[genes].to_numpy()
@@ -43,7 +42,7 @@ def expressed_network(network: Network, *tables: Expression) -> ExpressedNetwork
     return ExpressedNetwork(genes, first, second, notes)
 
 
-def distinct_pairs(a: Positions, b: Positions, gene_count: int) -> tuple[Positions, Positions, Positions]:
+def distinct_pairs(a: Ints, b: Ints, gene_count: int) -> tuple[Ints, Ints, Ints]:
     """Both ends of the sorted, distinct, unordered pairs, and the pair that each (a, b) became."""
     keys, pair = np.unique(np.minimum(a, b) * gene_count + np.maximum(a, b), return_inverse=True)
     return keys // gene_count, keys % gene_count, pair

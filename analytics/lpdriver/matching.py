@@ -5,14 +5,14 @@ It needs no search: a component with a cycle has every gene matched, and a tree 
 
 import numpy as np
 
+from drivergraph.analytics.arrays import Ints, Mask
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.lpdriver.personal import PersonalNetworks
 
 _NONE = -1
 
 
-def matched_genes(networks: PersonalNetworks) -> Flags:
+def matched_genes(networks: PersonalNetworks) -> Mask:
     """Patients by genes. The order of the edges and of the genes settles which gene of a tree is left out."""
     matched = np.zeros((len(networks.patients), len(networks.genes)), dtype=bool)
     starts, edges = networks.members.indptr.astype(np.intp), networks.members.indices.astype(np.int32)
@@ -21,15 +21,13 @@ def matched_genes(networks: PersonalNetworks) -> Flags:
 
 
 @parallel_kernel
-def _match_all(
-    turns: Turns, starts: Positions, edges: Positions, first: Positions, second: Positions, out: Flags
-) -> None:
+def _match_all(turns: Turns, starts: Ints, edges: Ints, first: Ints, second: Ints, out: Mask) -> None:
     for patient in turns:
         _match(edges[starts[patient] : starts[patient + 1]], first, second, out[patient])
 
 
 @kernel
-def _match(edges: Positions, first: Positions, second: Positions, matched: Flags) -> None:
+def _match(edges: Ints, first: Ints, second: Ints, matched: Mask) -> None:
     parent = np.empty(len(matched), dtype=np.intp)
     free = np.empty(len(matched), dtype=np.intp)  # at each root, the component's one unmatched gene
     for gene in range(len(matched)):
@@ -45,7 +43,7 @@ def _match(edges: Positions, first: Positions, second: Positions, matched: Flags
 
 
 @kernel
-def _root(parent: Positions, gene: int) -> int:
+def _root(parent: Ints, gene: int) -> int:
     while parent[gene] != gene:
         parent[gene] = parent[parent[gene]]
         gene = parent[gene]

@@ -56,7 +56,7 @@ LPDRIVER = Method(
         "Needs tumour expression and a network, or else your own personal edges. A patient's network holds "
         "the edges whose correlation is significant only with, or only without, that patient. A matching "
         "picks genes from it, and their labels spread to genes picked in the same patients.\n\n"
-        "LPDriver reads no mutations. A gene with many edges has more chances that one of them changes, so "
+        "LPDriver scores no mutations. A gene with many edges has more chances that one of them changes, so "
         "it is picked in nearly every patient: most top genes are unmutated network hubs. To see only the "
         "genes that a patient has mutated, ask `drivers` for the mutated ones."
     ),

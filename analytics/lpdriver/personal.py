@@ -1,6 +1,6 @@
 """Stage 1. A patient's edges are those whose correlation is significant only with, or only without, them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import betainccinv
 
-from drivergraph.analytics.arrays import Floats
-from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations, Flags, Positions
+from drivergraph.analytics.arrays import Floats, Ints, Mask
+from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations
 from drivergraph.analytics.lpdriver.expressed import distinct_pairs, expressed_network, expression_matrix
+from drivergraph.analytics.people import drawn
 from drivergraph.model.errors import InputError
 from drivergraph.model.network import Network, positions
 from drivergraph.model.profiles import Expression, Transform
@@ -27,18 +28,16 @@ class PersonalNetworks:
 
     genes: pd.Index
     patients: pd.Index
-    first: Positions
-    second: Positions
+    first: Ints
+    second: Ints
     members: csr_array
     notes: Sequence[str] = ()
 
-    def edges_of(self, patient: int) -> Positions:
-        edges: Positions = self.members.indices[
-            self.members.indptr[patient] : self.members.indptr[patient + 1]
-        ]
+    def edges_of(self, patient: int) -> Ints:
+        edges: Ints = self.members.indices[self.members.indptr[patient] : self.members.indptr[patient + 1]]
         return edges
 
-    def degree_in(self, patient: int) -> Positions:
+    def degree_in(self, patient: int) -> Ints:
         edges = self.edges_of(patient)
         return np.bincount(np.concatenate([self.first[edges], self.second[edges]]), minlength=len(self.genes))
 
@@ -62,12 +61,16 @@ def leave_one_out_networks(
     p_value: float = 0.05,
     reference_fraction: float = 1.0,
     seed: int = 0,
+    repeats: Collection[str] = (),
 ) -> PersonalNetworks:
-    """With a fraction below 1, a seeded subset of the tumours is compared with and without each patient."""
+    """The reference is all tumours but the `repeats` or, with a fraction below 1, a seeded subset of those.
+
+    It is compared with and without each patient.
+    """
     patients = expression.values.columns.sort_values()
-    require_samples(len(patients), "tumours")
-    size = max(round(reference_fraction * len(patients)), FEWEST_SAMPLES)
-    reference = np.random.default_rng(seed).permutation(len(patients)) < size
+    counted = ~patients.isin(repeats)
+    require_samples(counted.sum(), "tumours")
+    reference = drawn(counted, max(round(reference_fraction * counted.sum()), FEWEST_SAMPLES), seed)
     part = expressed_network(network, expression)
     values = expression_matrix([expression], transform, part.genes)
     members = significance_flips(EdgeCorrelations(values, reference, part.first, part.second), p_value)
@@ -107,7 +110,7 @@ def significance_flips(correlations: EdgeCorrelations, p_value: float, ceiling: 
     cut = critical_r(p_value, size)
     toggled_cut = np.where(inside, critical_r(p_value, size - 1), critical_r(p_value, size + 1))
 
-    def significant(r: Floats, cut: float | Floats) -> Flags:
+    def significant(r: Floats, cut: float | Floats) -> Mask:
         strength = np.abs(r)
         return (strength > cut) & (strength < ceiling)
 
@@ -124,12 +127,12 @@ def significance_flips(correlations: EdgeCorrelations, p_value: float, ceiling: 
     return csr_array((change, edge, flips.indptr), shape=(len(inside), len(before)))
 
 
-def by_patient(blocks: Iterable[Flags]) -> csr_array:
+def by_patient(blocks: Iterable[Mask]) -> csr_array:
     """Join consecutive blocks of edges by patients into one sparse matrix of patients by edges."""
     return vstack([_sparse(block) for block in blocks], format="csr").T.tocsr()
 
 
-def _sparse(block: Flags) -> csr_array:
+def _sparse(block: Mask) -> csr_array:
     # Ten times faster than scipy's own conversion, which searches in two dimensions.
     cells = np.flatnonzero(block).astype(np.int32)
     starts = np.searchsorted(cells, np.arange(len(block) + 1) * block.shape[1]).astype(np.int32)

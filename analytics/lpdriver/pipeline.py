@@ -10,6 +10,7 @@ from drivergraph.analytics.lpdriver.personal import PersonalNetworks, given_netw
 from drivergraph.analytics.lpdriver.ranking import rank_propagated, rank_selected
 from drivergraph.analytics.lpdriver.similarity import Labels, neighbourhood_similarity
 from drivergraph.analytics.method import Parameters, required
+from drivergraph.analytics.people import further_samples
 from drivergraph.model.inputs import Inputs
 from drivergraph.model.profiles import Transform
 from drivergraph.model.ranking import Ranking
@@ -60,7 +61,13 @@ def leave_one_out(inputs: Inputs, settings: LeaveOneOutSettings, seed: int, meth
         "leave-one-out networks",
         (transform, p_value, fraction, seed if fraction < 1 else None),
         lambda: leave_one_out_networks(
-            expression, network, transform=transform, p_value=p_value, reference_fraction=fraction, seed=seed
+            expression,
+            network,
+            transform=transform,
+            p_value=p_value,
+            reference_fraction=fraction,
+            seed=seed,
+            repeats=further_samples(inputs.design, expression.values.columns),
         ),
     )
 
@@ -85,16 +92,20 @@ def rank_labels(
     settings: RankingSettings,
 ) -> Ranking:
     """Stages 4 to 6. `labelled_by` holds all that `labels` depend on besides the networks."""
+    counted = ~networks.patients.isin(further_samples(inputs.design, networks.patients))
     if not settings.propagate:
-        return rank_selected(networks, labels > 0, inputs.profiles, cohort_share=settings.cohort_share)
+        return rank_selected(
+            networks, labels > 0, counted, inputs.profiles, cohort_share=settings.cohort_share
+        )
     similarity = inputs.stage(
         "neighbourhood similarity",
         (networks, labelled_by, settings.neighbours),
-        lambda: neighbourhood_similarity(labels, settings.neighbours),
+        lambda: neighbourhood_similarity(labels[counted], settings.neighbours),
     )
     return rank_propagated(
         networks,
         labels,
+        counted,
         similarity,
         inputs.profiles,
         alpha=settings.alpha,

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import Positions
 from drivergraph.analytics.lpdriver.similarity import Labels
 
 # Scores are rounded, so that genes whose exact scores are equal tie and are not ordered by rounding error.
@@ -29,10 +28,10 @@ def propagate(similarity: csr_array, labels: Labels, alpha: float) -> Floats:
 @parallel_kernel
 def _propagate_tiles(
     turns: Turns,
-    starts: Positions,
-    neighbours: Positions,
+    starts: Ints,
+    neighbours: Ints,
     weights: Floats,
-    order: Positions,
+    order: Ints,
     used: int,
     alpha: float,
     scores: Floats,
@@ -55,10 +54,10 @@ def _propagate_tiles(
 
 @kernel
 def _update(
-    starts: Positions,
-    neighbours: Positions,
+    starts: Ints,
+    neighbours: Ints,
     weights: Floats,
-    genes: Positions,
+    genes: Ints,
     alpha: float,
     own: Floats,
     current: Floats,

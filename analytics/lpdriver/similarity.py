@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.bits import count_bits
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.lpdriver.simplex import simplex_minimum
 
-Labels = Flags | Floats  # patients by genes
+Labels = Mask | Floats  # patients by genes
 Coordinates = NDArray[Any]  # patients, or words of patients, by genes
 
 RIDGE = 1.0
@@ -68,7 +67,7 @@ def _squared_distances(coordinates: Coordinates, start: int | np.intp, stop: int
 
 
 @parallel_kernel
-def _find_nearest(turns: Turns, coordinates: Coordinates, nearest: Positions) -> None:
+def _find_nearest(turns: Turns, coordinates: Coordinates, nearest: Ints) -> None:
     count = coordinates.shape[1]
     for block in turns:
         start = block * _QUERIES_PER_BLOCK
@@ -79,7 +78,7 @@ def _find_nearest(turns: Turns, coordinates: Coordinates, nearest: Positions) ->
 
 
 @kernel
-def _pick_smallest(squared: Coordinates, own: int, picked: Positions) -> None:
+def _pick_smallest(squared: Coordinates, own: int, picked: Ints) -> None:
     """Insertion sort on the distances themselves: the authors' program sees ties after the square root."""
     distances = np.full(len(picked), np.inf)
     bound = np.inf
@@ -98,13 +97,13 @@ def _pick_smallest(squared: Coordinates, own: int, picked: Positions) -> None:
 
 
 @parallel_kernel
-def _find_weights(turns: Turns, coordinates: Coordinates, nearest: Positions, weights: Floats) -> None:
+def _find_weights(turns: Turns, coordinates: Coordinates, nearest: Ints, weights: Floats) -> None:
     for gene in turns:
         simplex_minimum(_local_gram(coordinates, gene, nearest[gene]), weights[gene])
 
 
 @kernel
-def _local_gram(coordinates: Coordinates, gene: int, neighbours: Positions) -> Floats:
+def _local_gram(coordinates: Coordinates, gene: int, neighbours: Ints) -> Floats:
     """Inner products of the steps from a gene to its neighbours, by the law of cosines, plus the ridge."""
     size = len(neighbours)
     local = np.empty((len(coordinates), size + 1), dtype=coordinates.dtype)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.compiled import kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 
 _SLACK = 1e-11
 _PATIENCE = 3
@@ -42,7 +41,7 @@ def simplex_minimum(gram: Floats, weights: Floats) -> None:
 
 
 @kernel
-def _find_wrong(gram: Floats, v: Floats, free: Flags, wrong: Positions) -> int:
+def _find_wrong(gram: Floats, v: Floats, free: Mask, wrong: Ints) -> int:
     """List the free variables that are negative and the others that should rise, and return how many."""
     size, largest, count = len(gram), 0.0, 0
     slope = np.zeros(size)
@@ -58,7 +57,7 @@ def _find_wrong(gram: Floats, v: Floats, free: Flags, wrong: Positions) -> int:
 
 
 @kernel
-def _solve_on(gram: Floats, is_free: Flags) -> Floats:
+def _solve_on(gram: Floats, is_free: Mask) -> Floats:
     """Solve gram v = 1 on the free variables by symmetric elimination; the others are zero."""
     free, size = np.empty(len(gram), dtype=np.intp), 0
     for a in range(len(gram)):

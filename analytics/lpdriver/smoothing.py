@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from drivergraph.analytics.arrays import Floats
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 
 LENDERS = 5
 DECAY = 0.5
 
 
-def smooth(matched: Flags, first: Positions, second: Positions) -> Floats:
+def smooth(matched: Mask, first: Ints, second: Ints) -> Floats:
     """Patients by genes. A gene borrows along the edges of which it is `second`, from the lowest `first`s."""
     borrower, lender = np.divmod(np.unique(second * matched.shape[1] + first), matched.shape[1])
     by_gene = np.ascontiguousarray(matched.T)

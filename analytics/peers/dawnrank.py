@@ -13,6 +13,7 @@ from drivergraph.analytics.peers.evidence import ExpressionSettings, Mutated, mu
 from drivergraph.analytics.propagation import propagate
 from drivergraph.analytics.ranks import rank_calls, rank_genes
 from drivergraph.model.inputs import Inputs
+from drivergraph.model.network import among
 from drivergraph.model.profiles import Expression, Transform
 from drivergraph.model.ranking import Ranking
 
@@ -30,7 +31,9 @@ def _dawnrank(inputs: Inputs, settings: DawnRankSettings, seed: int) -> Ranking:
     tumours = required(inputs.profiles.expression, "dawnrank", "expression")
     normals = required(inputs.profiles.normal, "dawnrank", "normal")
     require_same_scale(tumours, normals)
-    genes = network.genes[network.genes.isin(tumours.values.index) & network.genes.isin(normals.values.index)]
+    genes = network.genes[
+        among(network.genes, tumours.values.index) & among(network.genes, normals.values.index)
+    ]
     mutated = mutated_with_expression(inputs.profiles, tumours, genes, "dawnrank")
 
     # One matrix holds the differences, then the ranks, then their percentiles.

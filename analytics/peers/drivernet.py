@@ -7,8 +7,8 @@ import pandas as pd
 from pydantic import Field
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Ints, Mask
 from drivergraph.analytics.compiled import kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.method import Method, required
 from drivergraph.analytics.peers.evidence import OutlierSettings, layout, mutated_with_expression, outliers
 from drivergraph.analytics.ranks import rank_calls, rank_genes
@@ -34,7 +34,7 @@ def _drivernet(inputs: Inputs, settings: DriverNetSettings, seed: int) -> Rankin
     if not covered.any():
         raise InputError("drivernet found no mutated gene next to an expression outlier, so it has no list.")
 
-    def shuffled(run: int) -> Positions:
+    def shuffled(run: int) -> Ints:
         random = np.random.default_rng([seed, run])
         as_mutated, as_outlier = random.permutation(len(covered)), random.permutation(len(covered))
         relabelled = csr_array(
@@ -55,7 +55,7 @@ def _drivernet(inputs: Inputs, settings: DriverNetSettings, seed: int) -> Rankin
     )
 
 
-def _events_covered(mutated: csr_array, acts_on: csr_array, outlier: Flags) -> Positions:
+def _events_covered(mutated: csr_array, acts_on: csr_array, outlier: Mask) -> Ints:
     """Per gene, the (patient, outlier) events that it newly covers when its turn comes; 0 if it never does."""
     mutation, edge = _links(*layout(mutated), *layout(acts_on), outlier)
     events = mutated.indices[mutation].astype(np.intp) * outlier.shape[1] + acts_on.indices[edge]
@@ -64,12 +64,12 @@ def _events_covered(mutated: csr_array, acts_on: csr_array, outlier: Flags) -> P
 
 @kernel
 def _links(
-    mutation_starts: Positions,
-    patients: Positions,
-    edge_starts: Positions,
-    targets: Positions,
-    outlier: Flags,
-) -> tuple[Positions, Positions]:
+    mutation_starts: Ints,
+    patients: Ints,
+    edge_starts: Ints,
+    targets: Ints,
+    outlier: Mask,
+) -> tuple[Ints, Ints]:
     """Each mutation with each edge from its gene to an outlier of the same patient, in order of mutation."""
     counts = np.zeros(len(patients), dtype=np.intp)
     edges, found = np.empty(1024, dtype=np.intp), 0
@@ -87,7 +87,7 @@ def _links(
 
 
 @kernel
-def _greedy(starts: Positions, events: Positions, taken: Flags) -> Positions:
+def _greedy(starts: Ints, events: Ints, taken: Mask) -> Ints:
     """Gains only fall, so a gene is counted again only when it heads the queue. Ties go to the earlier gene."""
     covered = np.zeros(len(starts) - 1, dtype=np.intp)
     queue = [(starts[gene] - starts[gene + 1], gene) for gene in np.flatnonzero(np.diff(starts))]

@@ -9,14 +9,14 @@ import pandas as pd
 from pydantic import Field
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.arrays import Floats
-from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
+from drivergraph.analytics.arrays import Ints, Mask
 from drivergraph.analytics.lpdriver.expressed import expression_matrix
 from drivergraph.analytics.method import Parameters
 from drivergraph.model.errors import InputError, examples
-from drivergraph.model.network import positions
+from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Expression, Profiles, Transform
+
+_GENES_PER_BLOCK = 1024
 
 
 class ExpressionSettings(Parameters):
@@ -43,7 +43,7 @@ class Mutated:
     without_expression: int
 
     @property
-    def rows(self) -> Positions:
+    def rows(self) -> Ints:
         """The gene of each stored entry, as `matrix.indices` is its patient."""
         return np.arange(len(self.genes)).repeat(np.diff(self.matrix.indptr))
 
@@ -80,35 +80,22 @@ def mutated_with_expression(
 
 def outliers(
     expression: Expression, mutated: Mutated, settings: OutlierSettings, repeats: Sequence[str] = ()
-) -> Flags:
+) -> Mask:
     """The patients by the genes of `mutated`. Means and deviations are over all tumours but the `repeats`."""
-    measured = mutated.genes.isin(expression.values.index)
+    measured, samples = among(mutated.genes, expression.values.index), expression.values.columns.sort_values()
     values = expression_matrix([expression], settings.transform, mutated.genes[measured])
-    columns = expression.values.columns.sort_values().get_indexer(mutated.patients)
+    counted, far = ~samples.isin(repeats), np.zeros(values.shape, dtype=bool)
+    for start in range(0, len(values), _GENES_PER_BLOCK):
+        block = slice(start, start + _GENES_PER_BLOCK)
+        usual = pd.DataFrame(values[block, counted])
+        mean, spread = usual.mean(axis="columns").to_numpy(), usual.std(axis="columns")
+        spread = np.where(usual.max(axis="columns") > usual.min(axis="columns"), spread, np.inf)
+        far[block] = np.abs(values[block] - mean[:, None]) >= settings.deviations * spread[:, None]
     flags = np.zeros((len(mutated.patients), len(mutated.genes)), dtype=bool)
-    counted = ~expression.values.columns.sort_values().isin(repeats)
-    far = np.zeros(values.shape, dtype=np.bool_)
-    _flag_far_from_mean(len(values), values, counted, settings.deviations, far)
-    flags[:, measured] = far[:, columns].T
+    flags[:, measured] = far[:, samples.get_indexer(mutated.patients)].T
     return flags
 
 
-@parallel_kernel
-def _flag_far_from_mean(
-    turns: Turns, values: Floats, counted: Flags, deviations: float, flags: Flags
-) -> None:
-    for gene in turns:
-        _flag_row(values[gene], counted, deviations, flags[gene])
-
-
-@kernel
-def _flag_row(row: Floats, counted: Flags, deviations: float, flags: Flags) -> None:
-    known = row[counted & ~np.isnan(row)]
-    if len(known) > 1 and known.max() > known.min():
-        mean = known.mean()
-        flags[:] = np.abs(row - mean) >= deviations * np.sqrt(((known - mean) ** 2).sum() / (len(known) - 1))
-
-
-def layout(matrix: csr_array) -> tuple[Positions, Positions]:
+def layout(matrix: csr_array) -> tuple[Ints, Ints]:
     """Where each row starts and each entry's column, in the integer type that the kernels take."""
     return matrix.indptr.astype(np.intp), matrix.indices.astype(np.intp)

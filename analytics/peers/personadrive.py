@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from drivergraph.analytics.arrays import Floats
+from drivergraph.analytics.arrays import Floats, Ints, Mask
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
 from drivergraph.analytics.consensus import condorcet
-from drivergraph.analytics.lpdriver.correlation import Flags, Positions
 from drivergraph.analytics.method import Method, required
 from drivergraph.analytics.peers.evidence import (
     Deviations,
@@ -47,21 +46,19 @@ def _personadrive(inputs: Inputs, settings: PersonaDriveSettings, seed: int) -> 
     person = positions(mutated.patients.to_series().map(inputs.design.person_of), mutated.patients)
     calls = mutated.table().assign(score=_pooled(mutated, influence, reached, person).round(10))
     calls = rank_calls(calls[linked[mutated.rows]])
-    genes = condorcet(calls.loc[~calls["patient"].isin(inputs.design.repeats), ["patient", "gene", "score"]])[
-        ["gene", "score"]
-    ]
-    return Ranking(calls, rank_genes(genes), notes=mutated.skipped())
+    genes = condorcet(calls.loc[~calls["patient"].isin(inputs.design.repeats), ["patient", "gene", "score"]])
+    return Ranking(calls, rank_genes(genes.drop(columns="voters")), notes=mutated.skipped())
 
 
 @kernel
 def _follow_edges(
-    starts: Positions,
-    patients: Positions,
-    edge_starts: Positions,
-    targets: Positions,
+    starts: Ints,
+    patients: Ints,
+    edge_starts: Ints,
+    targets: Ints,
     shared: Floats,
-    outlier: Flags,
-) -> tuple[Floats, Flags, Flags]:
+    outlier: Mask,
+) -> tuple[Floats, Mask, Mask]:
     """Follow each mutated gene's edges to its carrier's outliers.
 
     Returns the pathways shared along them per mutation, the outliers reached, and the genes that reach any.
@@ -95,7 +92,7 @@ def _shared_pathways(pathways: Pathways, genes: pd.Index, adjacency: csr_array) 
     return shared
 
 
-def _pooled(mutated: Mutated, influence: Floats, reached: Flags, person: Positions) -> Floats:
+def _pooled(mutated: Mutated, influence: Floats, reached: Mask, person: Ints) -> Floats:
     """Sum each mutation's gene's `influence` over its carriers, weighted by their likeness to the patient.
 
     Two patients are alike by |A and B|^2 / (|A| |B|), for the outliers A and B that their mutations reach.
@@ -118,8 +115,8 @@ def _pooled(mutated: Mutated, influence: Floats, reached: Flags, person: Positio
 @parallel_kernel
 def _add_carriers(
     turns: Turns,
-    starts: Positions,
-    patients: Positions,
+    starts: Ints,
+    patients: Ints,
     influence: Floats,
     likeness: Floats,
     first: int,

@@ -5,6 +5,8 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats, Ints
+
 PASSENGER_MIX = {
     "silent": 0.25,
     "missense": 0.64,
@@ -19,18 +21,14 @@ AMINO_ACIDS = np.array(list("ACDEFGHIKLMNPQRSTVWY"))
 BASES = np.array(list("ACGT"))
 
 
-def passengers(
-    genes: pd.DataFrame, burden: NDArray[np.float64], uneven_rates: float, random: Generator
-) -> pd.DataFrame:
+def passengers(genes: pd.DataFrame, burden: Floats, uneven_rates: float, random: Generator) -> pd.DataFrame:
     rate = genes["codons"].to_numpy() * random.lognormal(0, uneven_rates, len(genes))
     patient = np.repeat(np.arange(len(burden)), random.poisson(burden))
     gene = random.choice(len(genes), len(patient), p=rate / rate.sum())
     return _calls(patient, gene, _draw(PASSENGER_MIX, len(gene), random), _anywhere(genes, gene, random))
 
 
-def slippage(
-    genes: pd.DataFrame, unstable: NDArray[np.intp], per_patient: float, random: Generator
-) -> pd.DataFrame:
+def slippage(genes: pd.DataFrame, unstable: Ints, per_patient: float, random: Generator) -> pd.DataFrame:
     """Passenger frameshifts of unstable tumours. A tenth of the genes have a repeat at which they recur."""
     rate = np.zeros(len(genes))
     with_repeat = random.choice(len(genes), max(len(genes) // 10, 1), replace=False)
@@ -86,8 +84,8 @@ def with_alleles(calls: pd.DataFrame, genes: pd.DataFrame, patients: int, random
 
 
 def _calls(
-    patient: NDArray[np.intp],
-    gene: NDArray[np.intp],
+    patient: Ints,
+    gene: Ints,
     consequence: NDArray[np.str_],
     residue: NDArray[np.int64],
 ) -> pd.DataFrame:
@@ -100,5 +98,5 @@ def _draw(mix: dict[str, float], count: int, random: Generator) -> NDArray[np.st
     return random.choice(np.array(list(mix)), count, p=list(mix.values()))
 
 
-def _anywhere(genes: pd.DataFrame, gene: NDArray[np.intp], random: Generator) -> NDArray[np.int64]:
+def _anywhere(genes: pd.DataFrame, gene: Ints, random: Generator) -> NDArray[np.int64]:
     return np.asarray(random.integers(2, genes["codons"].to_numpy()[gene]))

@@ -5,6 +5,8 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Mask
+
 FOLLOW_UP_DAYS = 3650
 
 
@@ -40,7 +42,7 @@ def as_abundance(levels: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def clinical_table(
-    patients: pd.Index, subtype: NDArray[np.int64], at_risk: NDArray[np.bool_], random: Generator
+    patients: pd.Index, subtype: NDArray[np.int64], at_risk: Mask, random: Generator
 ) -> pd.DataFrame:
     """Patients `at_risk` die at 2.5 times the rate of the rest."""
     death = random.exponential(np.where(at_risk, 800, 2000))

@@ -5,6 +5,8 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from drivergraph.analytics.arrays import Floats
+
 PASSENGER_EVENTS, PASSENGER_FUSIONS = 3, 2
 # The shares of patients in whom each target drives. The targets are never mutated beyond their background.
 AMPLIFIED, DELETED, FUSED = (0.2, 0.08), (0.25, 0.08), (0.1, 0.05)
@@ -22,7 +24,7 @@ def invent_targets(genes: pd.DataFrame, random: Generator) -> pd.DataFrame:
 
 
 def copy_changes(
-    genes: pd.DataFrame, targets: pd.DataFrame, instability: NDArray[np.float64], random: Generator
+    genes: pd.DataFrame, targets: pd.DataFrame, instability: Floats, random: Generator
 ) -> pd.DataFrame:
     """patient, gene, alteration and driver, which is true of an event's target alone."""
     planted = _carriers(targets[targets["alteration"] != "fusion"], len(instability), random)
@@ -46,7 +48,7 @@ def copy_changes(
 
 
 def fusions(
-    genes: pd.DataFrame, targets: pd.DataFrame, instability: NDArray[np.float64], random: Generator
+    genes: pd.DataFrame, targets: pd.DataFrame, instability: Floats, random: Generator
 ) -> pd.DataFrame:
     """patient, partner (at the 5' end), gene, frame and driver. Most carriers of a target have the same partner."""
     planted = _carriers(targets[targets["alteration"] == "fusion"], len(instability), random)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
 from drivergraph.analytics.struc2vec.rings import rings_by_distance
 
@@ -23,7 +24,7 @@ class Distances:
 
     first: NDArray[np.int64]
     second: NDArray[np.int64]
-    distance: NDArray[np.float64]
+    distance: Floats
 
 
 def pairs_of_like_degree(degree: NDArray[np.integer], rng: np.random.Generator) -> NDArray[np.int64]:

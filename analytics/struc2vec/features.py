@@ -12,6 +12,7 @@ from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.analytics.propagation import degree_normalised, propagate
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.model.inputs import Inputs
+from drivergraph.model.network import among
 from drivergraph.model.reference import CLASSIFIER_COVARIATES
 
 # A few hundred known drivers cannot tell a few telling features from 128 weak ones.
@@ -48,7 +49,7 @@ def features_and_classifier(
 def _known_nearby(evidence: Evidence, visible: pd.Series) -> pd.DataFrame:
     """The only features that read labels. They are made anew for each fold, without its own."""
     genes = evidence.model.genes.index
-    known, seen = 1.0 * genes.isin(visible.index[visible]), 1.0 * genes.isin(visible.index)
+    known, seen = (among(genes, some).astype(np.float64) for some in (visible.index[visible], visible.index))
     return pd.DataFrame(np.column_stack(known_nearby(evidence.adjacency, known, seen)), genes, _KNOWN_NEARBY)
 
 

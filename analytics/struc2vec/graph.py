@@ -11,7 +11,7 @@ from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.analytics.struc2vec.similarity import binarise, similar_pairs
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import Network
+from drivergraph.model.network import Network, among
 from drivergraph.model.profiles import Profiles
 
 log = logging.getLogger("drivergraph")
@@ -48,7 +48,7 @@ def integrate(inputs: Inputs, network: Network, settings: Struc2vecParameters) -
 
 def _among_mutated(network: Network, profiles: Profiles) -> Network:
     edges, mutated = network.edges, profiles.frequency.index
-    kept = edges[edges["gene_a"].isin(mutated) & edges["gene_b"].isin(mutated)]
+    kept = edges[among(edges["gene_a"], mutated) & among(edges["gene_b"], mutated)]
     if kept.empty:
         raise InputError("No edge of the network joins two mutated genes. Run without mutated_only.")
     return Network(kept, network.directed)

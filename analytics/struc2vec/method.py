@@ -23,7 +23,7 @@ from drivergraph.analytics.struc2vec.graph import Integration, integrate
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.model.errors import InputError
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import positions
+from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import Embedding, Ranking
 
@@ -50,7 +50,7 @@ def _rank(inputs: Inputs, settings: Struc2vecParameters, seed: int) -> Ranking:
     features, classifier = features_and_classifier(inputs, vectors, integration.propagated, settings)
     scores, balanced = _classify(features, labels, classifier, settings, seed)
 
-    mutated = inputs.profiles.mutated[inputs.profiles.mutated["gene"].isin(genes)]
+    mutated = inputs.profiles.mutated[among(inputs.profiles.mutated["gene"], genes)]
     return Ranking(
         calls=rank_calls(mutated.assign(score=scores.to_numpy()[positions(mutated["gene"], genes)])),
         genes=rank_genes(

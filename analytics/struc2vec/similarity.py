@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
+from drivergraph.analytics.arrays import Floats
 from drivergraph.analytics.bits import count_bits, pack_rows
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
 from drivergraph.model.errors import InputError
@@ -56,8 +57,8 @@ def _block_similarity(
     words: NDArray[np.uint64],
     sizes: NDArray[np.int64],
     first: int,
-    x_log_x: NDArray[np.float64],
-    scores: NDArray[np.float64],
+    x_log_x: Floats,
+    scores: Floats,
 ) -> None:
     for row in turns:
         gene = first + row
@@ -71,7 +72,7 @@ def _block_similarity(
 
 
 @kernel
-def _uncertainty(a: np.int64, b: np.int64, c: np.int64, x_log_x: NDArray[np.float64]) -> float:
+def _uncertainty(a: np.int64, b: np.int64, c: np.int64, x_log_x: Floats) -> float:
     """From the patients with both genes (a > 0), and with only one (b, c). The total cancels out."""
     whole = x_log_x[a + b + c + 1]
     first = whole - x_log_x[a + b] - x_log_x[c + 1]

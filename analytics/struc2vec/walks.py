@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.analytics.compiled import Turns, kernel, parallel_kernel
 from drivergraph.analytics.struc2vec.distances import Distances
 
@@ -23,7 +24,7 @@ class Layers:
     indptr: NDArray[np.int64]
     targets: NDArray[np.int32]
     cumulative: NDArray[np.float32]
-    up: NDArray[np.float64]
+    up: Floats
 
 
 def build_layers(distances: Iterable[Distances], size: int) -> Layers:
@@ -41,9 +42,9 @@ def build_layers(distances: Iterable[Distances], size: int) -> Layers:
 def _transitions(
     indptr: NDArray[np.integer],
     indices: NDArray[np.integer],
-    distance: NDArray[np.float64],
-    present: NDArray[np.intp],
-) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32], NDArray[np.float64]]:
+    distance: Floats,
+    present: Ints,
+) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32], Floats]:
     lengths, up = np.zeros(len(indptr) - 1, dtype=np.int64), np.zeros(len(indptr) - 1)
     targets, cumulative = np.empty(len(indices), dtype=np.int32), np.empty(len(indices), dtype=np.float32)
     # Each node's chances sum to 1. The margin keeps rounding from lifting equal chances above their mean.
@@ -90,7 +91,7 @@ def _walk(
     indptr: NDArray[np.int64],
     targets: NDArray[np.int32],
     cumulative: NDArray[np.float32],
-    up: NDArray[np.float64],
+    up: Floats,
     size: int,
     starts: NDArray[np.int64],
     seeds: NDArray[np.uint64],

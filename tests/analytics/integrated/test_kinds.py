@@ -142,3 +142,24 @@ def test_one_tumour_is_explained_by_the_built_in_atlas_with_no_positions():
 
     neither = (1 - chance(["mutation"])) * (1 - chance(["deletion"]))
     assert 1 - calls.loc["CDKN2A", "probability"] == pytest.approx(neither)
+
+
+def test_copy_number_and_fusions_are_judged_by_their_own_panels():
+    inputs, genes = inputs_of(PATIENTS[:100]), pd.Index(STUDY.positions["gene"])
+    on_panel, listed = PATIENTS[:40], genes[::2]
+    calls = inputs.profiles.alterations
+    unseen = calls["alteration"].isin(COPIES) & calls["patient"].isin(on_panel) & ~calls["gene"].isin(listed)
+    whole = replace(inputs.profiles, alterations=calls[~unseen], panels={"half": frozenset(listed)})
+
+    def fitted(**panels):
+        return INTEGRATED.run(replace(inputs, profiles=replace(whole, **panels)), atlas="none").fitted
+
+    declared = dict.fromkeys(on_panel, "half")
+    of_copies, of_fusions = fitted(copy_number_panel_of=declared), fitted(fusions_panel_of=declared)
+    assayed = of_copies["copy_genes"].set_index("gene")["assayed"]
+    assert assayed.to_dict() == {gene: 100 if gene in listed else 60 for gene in genes}
+    assert (of_fusions["copy_genes"]["assayed"] == 100).all()
+    # A panel looks for the partners of a few genes, so it cannot show which genes take many.
+    others = INTEGRATED.run(inputs_of(PATIENTS[40:100], "fusion"), atlas="none").fitted["fusion_partners"]
+    pd.testing.assert_frame_equal(of_fusions["fusion_partners"][["gene", "end"]], others[["gene", "end"]])
+    assert len(of_copies["fusion_partners"]) > len(others)

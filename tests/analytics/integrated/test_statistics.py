@@ -72,3 +72,8 @@ def test_the_background_recovers_a_covariate_and_the_hidden_spread():
     assert fitted.rate[:, 1] == pytest.approx(rate, rel=0.15)
     assert fitted.shared == pytest.approx(0.3, rel=0.2)
     assert fitted.own[1] < 0.06
+
+
+def test_genes_whose_chances_differ_by_rounding_share_a_q_value():
+    chance = np.array([0.99, *(0.001 * (1 + 1e-12 * np.arange(50)))])
+    assert selection.q_values(chance)[1:] == pytest.approx(np.full(50, 1 - chance.mean()))
