@@ -7,7 +7,7 @@ import pandas as pd
 from drivergraph.analytics.ranks import pairs_among
 from drivergraph.model.errors import examples
 from drivergraph.model.inputs import Inputs, Need
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.ranking import Ranking
 
 

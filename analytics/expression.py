@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.analytics.arrays import Floats, Ints
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 from drivergraph.model.profiles import Expression
 
 # A gene whose standard deviation is no more than this does not vary.

@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.model.atlas import Atlas
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.positions import GenePositions
 
 PLACE_COLUMNS = ["chromosome", "strand", "span"]

@@ -14,7 +14,8 @@ from drivergraph.analytics.method import Method, Parameters, required
 from drivergraph.analytics.ranks import calls_from_matrix, rank_genes
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import Network, positions
+from drivergraph.model.lookup import positions
+from drivergraph.model.network import Network
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import Ranking
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.analytics.arrays import Mask
-from drivergraph.model.network import among, positions
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import TOP_STORED
 

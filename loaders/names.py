@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from drivergraph.loaders.tables.cells import MISSING, each_distinct
-from drivergraph.model.network import among, positions
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.reference import GeneNames
 
 SYMBOL_COLUMNS = (

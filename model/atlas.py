@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from drivergraph.model.errors import InputError
-from drivergraph.model.network import among, positions
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.table_archive import archive, read_archive
 
 BUILT_IN, NO_ATLAS = "tcga", "none"

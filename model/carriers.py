@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from drivergraph.model.errors import UsageError, examples
 from drivergraph.model.kinds import KINDS
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.mutations import NONSILENT
-from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.protein_change import parse_changes
 

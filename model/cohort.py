@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from drivergraph.model.alterations import Altered, alteration_table
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.profiles import Expression, Profiles
 
 SAMPLE_COLUMNS = {

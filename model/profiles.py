@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.model.alterations import Altered
+from drivergraph.model.lookup import among
 from drivergraph.model.mutations import NONSILENT
-from drivergraph.model.network import among
 
 Scale = Literal["counts", "linear", "log"]
 Transform = Literal["log2", "none"]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from drivergraph.model.carriers import assayed_for, counted_alterations
 from drivergraph.model.change_words import in_words
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.reports.evidence_words import EVIDENCE_WORDS, is_part
 from drivergraph.reports.oncoplot import with_clinical

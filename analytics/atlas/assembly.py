@@ -14,7 +14,8 @@ from drivergraph.analytics.atlas.summary import Summary
 from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.model.atlas import ATLAS_TABLES, Atlas
 from drivergraph.model.errors import InputError, examples
-from drivergraph.model.network import Network, among
+from drivergraph.model.lookup import among
+from drivergraph.model.network import Network
 
 # A residue that was mutated once is kept, without its change, only in a gene this likely to be a cancer gene.
 KEEPS_EVERY_RESIDUE = 0.05

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.model.atlas import Atlas
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.reference import Covariates
 
 

@@ -19,7 +19,7 @@ from drivergraph.analytics.integrated.background import log_negative_binomial
 from drivergraph.analytics.integrated.events import MISSENSE
 from drivergraph.analytics.integrated.recurrence import HOTSPOTS_PER_DRIVER
 from drivergraph.model.atlas import Atlas
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 
 # Genes less likely than this to be cancer genes have nothing to say of their residues.
 LEAST_CHANCE = 0.1

@@ -7,7 +7,7 @@ import pandas as pd
 
 from drivergraph.analytics.arrays import Floats, Ints, Mask, distinct, sums
 from drivergraph.analytics.genome import Genome
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 from drivergraph.model.profiles import Profiles
 
 KINDS = ("amplification", "deletion")

@@ -14,7 +14,7 @@ from drivergraph.analytics.expression import FLAT, levels_at
 from drivergraph.analytics.gene_context import GeneContext
 from drivergraph.analytics.genome import PLACE_COLUMNS, Genome
 from drivergraph.model.atlas import Atlas
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 from drivergraph.model.profiles import Expression
 
 # What the sources of the cancer's own type count for, as a share of all.

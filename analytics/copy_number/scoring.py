@@ -8,7 +8,7 @@ from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.analytics.copy_number.events import KINDS, Events
 from drivergraph.analytics.copy_number.model import PEAK_REACH, CopyModel
 from drivergraph.analytics.gene_context import GeneContext
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 
 COHORT, ATLAS, ATLAS_PEAK, SUMMIT = 0.3, 0.8, 0.55, 0.6
 MUTATIONS, NEIGHBOURS, CONSTRAINT, EXPRESSION, SECOND_HIT = 3.0, 2.4, 4.0, 0.7, 1.0

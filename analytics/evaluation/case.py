@@ -8,7 +8,8 @@ import pandas as pd
 from drivergraph.analytics.evaluation.hits import Candidates, ranked_by_all
 from drivergraph.model.errors import InputError, UsageError
 from drivergraph.model.evaluation import DEFAULT_KS, MIN_MUTATED, ShortLists, Truth
-from drivergraph.model.network import Network, among
+from drivergraph.model.lookup import among
+from drivergraph.model.network import Network
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import Ranking
 

@@ -12,7 +12,8 @@ from drivergraph.analytics.evaluation.baselines import baseline_scores
 from drivergraph.analytics.evaluation.ties import expected_hits, merit
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import DEFAULT_KS, MIN_MUTATED
-from drivergraph.model.network import Network, among, positions
+from drivergraph.model.lookup import among, positions
+from drivergraph.model.network import Network
 from drivergraph.model.profiles import Profiles
 
 

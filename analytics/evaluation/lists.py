@@ -12,7 +12,7 @@ from drivergraph.analytics.evaluation.case import Case
 from drivergraph.analytics.evaluation.ties import expected_hits, merit
 from drivergraph.model.errors import InputError, UsageError
 from drivergraph.model.evaluation import BASELINES, CEILING, DEFAULT_LIST_SIZE, RANDOM, Evaluation
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 
 _CURVE_POINTS = 60
 

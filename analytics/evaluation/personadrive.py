@@ -8,7 +8,7 @@ from drivergraph.analytics.evaluation.hits import Candidates, Hits
 from drivergraph.analytics.method import required
 from drivergraph.model.errors import InputError
 from drivergraph.model.evaluation import Evaluation, ShortLists
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 
 MIN_DRIVERS = 3
 

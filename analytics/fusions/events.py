@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from drivergraph.analytics.arrays import Mask
 from drivergraph.analytics.genome import Genome
 from drivergraph.analytics.ranks import pairs_among
-from drivergraph.model.network import among, positions
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.profiles import Profiles
 
 FIVE, THREE, UNKNOWN = "5'", "3'", ""

@@ -8,7 +8,7 @@ from drivergraph.analytics.fusions.model import FusionModel
 from drivergraph.analytics.fusions.selection import FRAME_ODDS, judged
 from drivergraph.analytics.gene_context import GeneContext
 from drivergraph.analytics.genome import Genome
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 
 RECURRENCE, PROBABILITY, MUTATIONS, NEIGHBOURS, CONSTRAINT, FRAME = 1.5, 14.0, 2.0, 1.0, 3.0, 0.7
 # In choosing the partner that drives: the weights of an oncogene's mutations, many partners, and its own 3' end.

@@ -22,7 +22,7 @@ from drivergraph.analytics.fusions.events import (
     relative_places,
 )
 from drivergraph.analytics.genome import Genome
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 
 # How fusions divide among BURDENS. Those of near genes include read-through, which needs no unstable genome.
 # Most drivers are of cancers with quiet genomes, and some are not.

@@ -6,7 +6,7 @@ import pandas as pd
 from drivergraph.analytics.arrays import Floats, Mask, grouped
 from drivergraph.analytics.integrated.events import FRAMESHIFT, MISSENSE, Coverage
 from drivergraph.model.errors import examples
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 
 # A tumour is unstable if it has this many frameshifts, and they are this share of its calls.
 UNSTABLE_CALLS, UNSTABLE_SHARE = 10, 0.1

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.analytics.arrays import Floats, Ints, Mask, beside_equal
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 from drivergraph.model.profiles import Profiles
 
 # Each channel has a background of its own, since tumours and genes differ in them separately.

@@ -21,7 +21,7 @@ from drivergraph.analytics.ranks import rank_calls, rank_genes
 from drivergraph.model.atlas import Atlas
 from drivergraph.model.errors import examples
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import Ranking
 

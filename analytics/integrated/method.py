@@ -28,7 +28,7 @@ from drivergraph.analytics.ranks import rank_genes
 from drivergraph.analytics.threads import meanwhile
 from drivergraph.model.atlas import BUILT_IN, Atlas
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.ranking import Ranking
 
 CONTEXT = [

@@ -14,8 +14,8 @@ from drivergraph.analytics.integrated.scoring import Weights, expression_part, g
 from drivergraph.analytics.integrated.skipping import at_skipped_exons
 from drivergraph.analytics.ranks import rank_calls
 from drivergraph.model.errors import InputError, examples
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.mutations import TRUNCATING
-from drivergraph.model.network import among, positions
 from drivergraph.model.profiles import Expression, Profiles
 
 # Below this burden the calls may be a panel's or a selection, which would inflate every probability.

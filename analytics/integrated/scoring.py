@@ -16,8 +16,8 @@ from drivergraph.analytics.integrated.probability import (
 from drivergraph.analytics.method import Parameters
 from drivergraph.analytics.ranks import rank_calls
 from drivergraph.model.atlas import BUILT_IN
+from drivergraph.model.lookup import positions
 from drivergraph.model.mutations import CONSEQUENCES
-from drivergraph.model.network import positions
 
 # What a call repeats of its gene's row, so that one relationship explains it.
 GENE_EVIDENCE = [

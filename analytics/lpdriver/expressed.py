@@ -8,7 +8,8 @@ import pandas as pd
 
 from drivergraph.analytics.arrays import Floats, Ints
 from drivergraph.model.errors import InputError, examples
-from drivergraph.model.network import Network, among
+from drivergraph.model.lookup import among
+from drivergraph.model.network import Network
 from drivergraph.model.profiles import Expression, Transform
 
 _SAMPLES_PER_BLOCK = 256

@@ -14,7 +14,8 @@ from drivergraph.analytics.lpdriver.correlation import EdgeCorrelations
 from drivergraph.analytics.lpdriver.expressed import distinct_pairs, expressed_network, expression_matrix
 from drivergraph.analytics.people import drawn
 from drivergraph.model.errors import InputError
-from drivergraph.model.network import Network, positions
+from drivergraph.model.lookup import positions
+from drivergraph.model.network import Network
 from drivergraph.model.profiles import Expression, Transform
 from drivergraph.model.reference import PersonalEdges
 

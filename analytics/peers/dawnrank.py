@@ -13,7 +13,7 @@ from drivergraph.analytics.peers.evidence import ExpressionSettings, Mutated, mu
 from drivergraph.analytics.propagation import propagate
 from drivergraph.analytics.ranks import rank_calls, rank_genes
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.profiles import Expression, Transform
 from drivergraph.model.ranking import Ranking
 

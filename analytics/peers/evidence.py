@@ -13,7 +13,7 @@ from drivergraph.analytics.arrays import Ints, Mask
 from drivergraph.analytics.lpdriver.expressed import expression_matrix
 from drivergraph.analytics.method import Parameters
 from drivergraph.model.errors import InputError, examples
-from drivergraph.model.network import among, positions
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.profiles import Expression, Profiles, Transform
 
 _GENES_PER_BLOCK = 1024

@@ -19,7 +19,7 @@ from drivergraph.analytics.peers.evidence import (
 from drivergraph.analytics.ranks import rank_calls, rank_genes
 from drivergraph.model.errors import InputError
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 from drivergraph.model.ranking import Ranking
 from drivergraph.model.reference import Pathways
 

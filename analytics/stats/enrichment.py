@@ -6,7 +6,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control, hypergeom
 
 from drivergraph.model.errors import InputError
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.reference import Pathways
 
 

@@ -6,7 +6,7 @@ from drivergraph.analytics.method import lacking
 from drivergraph.model.carriers import assayed_for, counted_alterations
 from drivergraph.model.errors import UsageError
 from drivergraph.model.evaluation import RARE_FREQUENCY
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import TOP_STORED
 

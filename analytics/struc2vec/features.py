@@ -12,7 +12,7 @@ from drivergraph.analytics.integrated.topology import known_nearby
 from drivergraph.analytics.propagation import degree_normalised, propagate
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.reference import CLASSIFIER_COVARIATES
 
 # A few hundred known drivers cannot tell a few telling features from 128 weak ones.

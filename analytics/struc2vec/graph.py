@@ -11,7 +11,8 @@ from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.analytics.struc2vec.similarity import binarise, similar_pairs
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import Network, among
+from drivergraph.model.lookup import among
+from drivergraph.model.network import Network
 from drivergraph.model.profiles import Profiles
 
 log = logging.getLogger("drivergraph")

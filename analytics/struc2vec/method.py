@@ -23,7 +23,7 @@ from drivergraph.analytics.struc2vec.graph import Integration, integrate
 from drivergraph.analytics.struc2vec.settings import Struc2vecParameters
 from drivergraph.model.errors import InputError
 from drivergraph.model.inputs import Inputs
-from drivergraph.model.network import among, positions
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import Embedding, Ranking
 

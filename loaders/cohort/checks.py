@@ -10,8 +10,8 @@ from drivergraph.loaders.reading import listing
 from drivergraph.model.cohort import Cohort
 from drivergraph.model.design import Design, check_design
 from drivergraph.model.errors import InputError, examples
+from drivergraph.model.lookup import among
 from drivergraph.model.mutations import NONSILENT
-from drivergraph.model.network import among
 from drivergraph.model.profiles import Profiles
 
 _EXTREME = 10

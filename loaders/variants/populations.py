@@ -5,6 +5,8 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+from drivergraph.loaders.tables.cells import key
+
 IS_SET = r"(?i)1|1\.0|true|y|yes|common"
 
 _DATABASE = r"(?:gnom_?ad|exac|x?1000_?g|1kg|esp6500|esp_(?:aa|ea)|topmed)"
@@ -16,9 +18,9 @@ _FREQUENCY = re.compile(
 # Counts of alleles or people, and names of populations.
 _NO_FREQUENCY = re.compile(r"_(?:ac|an|hom|het|hemi|nhomalt|pops?|filter|count|raw)(?:_|$)")
 # dbSNP's flags, each with the least frequency that it vouches for. COMMON is 1% or more in some population.
-# In other spellings, a column called "common" may mark what a tumour's regions share.
-_DBSNP = r"(?i:(?:i_)?dbsnp\d*[_. ])"
-_FLAGS = {rf"COMMON|{_DBSNP}(?i:common)|(?i:common[_. ](?:snp|in[_. ]dbsnp))": 0.01, rf"{_DBSNP}?G5A?": 0.05}
+_FLAGS = {r"i?dbsnp\d*common|common(?:snp|indbsnp)": 0.01, r"i?dbsnp\d*g5a?": 0.05}
+# Only in capitals are these dbSNP's: a column called "common" may mark what a tumour's regions share.
+_BARE_FLAGS = ("COMMON", "G5", "G5A")
 _VALUE = re.compile(r"(?:([ACGT-]+):)?(\d*\.?\d+(?:[eE][-+]?\d+)?)")
 
 
@@ -32,6 +34,7 @@ def is_frequency(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def flagged_frequency(name: str) -> float:
     """What a flag such as COMMON or dbSNP_G5 stands for: just over its least frequency. Zero for other names."""
+    name = key(f"dbSNP {name}" if name in _BARE_FLAGS else name)
     least = next((least for names, least in _FLAGS.items() if re.fullmatch(names, name)), 0.0)
     return least and math.nextafter(least, 1)
 

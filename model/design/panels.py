@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 
 Mask = NDArray[np.bool_]
 

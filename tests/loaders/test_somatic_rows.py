@@ -153,7 +153,7 @@ def test_annovar_keeps_the_filter_of_the_vcf_that_it_annotated(tmp_path):
         ("AF Existing_variation", ["0.3 COSV1", "0.2 COSV2"], []),
         ("AF t_ref_count t_alt_count", ["0.5 30 10", "0.5 35 5"], []),
         ("COMMON", ["0", "_"], ["1"]),
-        ("dbSNP_COMMON dbSNP_G5", ["_ false"], ["1 false", "_ true"]),
+        ("Db~Snp~Common dbSNP_G5", ["_ false"], ["1 false", "_ true"]),
         ("common", ["yes", "no"], []),
     ],
 )

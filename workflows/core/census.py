@@ -8,7 +8,7 @@ import pandas as pd
 from drivergraph.model.carriers import Carriers, counted_alterations, find_carriers
 from drivergraph.model.cohort import Cohort
 from drivergraph.model.design import Design
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.workflows.core.filters import checked_kinds
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from drivergraph.model.errors import InputError, UsageError, examples
 from drivergraph.model.item import Item
-from drivergraph.model.network import among
+from drivergraph.model.lookup import among
 from drivergraph.model.profiles import Profiles
 from drivergraph.reports.figures import Plot
 from drivergraph.reports.genome_plot import MOST_PEAKS, genome_plot
