@@ -161,8 +161,9 @@ def _nullable(table: pd.DataFrame) -> pd.DataFrame:
 
 def _joined(mutations: pd.DataFrame, others: pd.DataFrame, weights: Weights) -> pd.DataFrame:
     mutations = _nullable(mutations.drop(columns=["rank", "confident"], errors="ignore"))
-    rows = pd.concat([mutations.assign(alteration="mutation"), others], ignore_index=True)
-    calls = _one_row_each(rows, _KEYS)
+    calls = _one_row_each(
+        pd.concat([mutations.assign(alteration="mutation"), others], ignore_index=True), _KEYS
+    )
     return rank_calls(calls.assign(confident=calls["probability"] >= weights.confident))
 
 
@@ -181,7 +182,8 @@ def _one_row_each(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         merged["probability"] = 1 - (1 - shared.set_index(keys)["probability"]).groupby(keys).prod(
             min_count=1
         )
-    return pd.concat([rows[~several], merged.reset_index()], ignore_index=True)
+    rows = rows[~several]  # frees the whole table, which is large, before the next copy is made
+    return pd.concat([rows, merged.reset_index()], ignore_index=True)
 
 
 def _ranked_genes(mutated: pd.DataFrame, others: pd.DataFrame, weights: Weights) -> pd.DataFrame:
