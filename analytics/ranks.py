@@ -9,6 +9,7 @@ from drivergraph.model.profiles import Profiles
 from drivergraph.model.ranking import TOP_STORED
 
 _PATIENTS_PER_BLOCK = 256
+_KEYS = ["patient", "gene"]
 
 
 def rank_genes(genes: pd.DataFrame, *, first: str | None = None) -> pd.DataFrame:
@@ -62,7 +63,10 @@ def calls_from_matrix(scores: pd.DataFrame, profiles: Profiles, *, top: int = TO
 
 
 def mark_mutated(calls: pd.DataFrame, profiles: Profiles) -> pd.DataFrame:
-    """Add `mutated`, missing for a patient who was not sequenced, `mutated_rank` and `protein_change`."""
+    """Add `mutated`, missing for a patient who was not sequenced, `mutated_rank` and `protein_change`.
+
+    Where the method names the one change that it scored, the gene's `other_changes` are added instead.
+    """
     calls = calls.drop(columns=["mutated", "mutated_rank"], errors="ignore")
     calls = calls.sort_values(["patient", "rank"], ignore_index=True)
     hit = pd.Series(pairs_among(calls, profiles.nonsilent))
@@ -70,23 +74,26 @@ def mark_mutated(calls: pd.DataFrame, profiles: Profiles) -> pd.DataFrame:
         mutated=hit.astype("boolean").where(among(calls["patient"], profiles.sequenced)),
         mutated_rank=hit.groupby(calls["patient"]).cumsum().astype("Int64").where(hit),
     )
-    if "protein_change" in calls or calls.empty:
-        return calls
-    return calls.merge(_protein_changes(profiles), on=["patient", "gene"], how="left")
+    if "protein_change" in calls:
+        return calls.assign(other_changes=_other_changes(calls, profiles.nonsilent))
+    return calls if calls.empty else calls.merge(_joined_changes(profiles.nonsilent), on=_KEYS, how="left")
 
 
-def _protein_changes(profiles: Profiles) -> pd.DataFrame:
-    """Those of each patient's gene, joined by commas."""
-    keys = ["patient", "gene"]
-    changes = (
-        profiles.nonsilent[[*keys, "protein_change"]].dropna().drop_duplicates().sort_values("protein_change")
+def _other_changes(calls: pd.DataFrame, mutations: pd.DataFrame) -> pd.Series:
+    several = mutations.loc[mutations.duplicated(_KEYS, keep=False), [*_KEYS, "protein_change"]]
+    named = calls.loc[pairs_among(calls, several), [*_KEYS, "protein_change"]].reset_index(names="call")
+    others = several.merge(named.rename(columns={"protein_change": "named"}), on=_KEYS)
+    joined = _joined_changes(others[others["protein_change"] != others["named"]]).merge(
+        named[[*_KEYS, "call"]]
     )
-    several = changes.duplicated(keys, keep=False)
-    joined = (
-        changes[several]
-        .assign(protein_change=changes["protein_change"] + ",")
-        .groupby(keys, as_index=False)
-        .sum()
-    )
+    return joined.set_index("call")["protein_change"].reindex(calls.index).astype("str")
+
+
+def _joined_changes(mutations: pd.DataFrame) -> pd.DataFrame:
+    """The protein changes of each patient's gene, joined by commas."""
+    changes = mutations[[*_KEYS, "protein_change"]].dropna().drop_duplicates().sort_values("protein_change")
+    several = changes.duplicated(_KEYS, keep=False)
+    ended = changes[several].assign(protein_change=changes["protein_change"][several] + ",")
+    joined = ended.groupby(_KEYS, as_index=False).sum()
     joined["protein_change"] = joined["protein_change"].str.rstrip(",")
     return pd.concat([changes[~several], joined])

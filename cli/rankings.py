@@ -74,16 +74,15 @@ def _beyond(table: Rows, width: int, columns: tuple[str, ...]) -> list[str]:
 
 
 def _with_short_changes(calls: Rows) -> Rows:
-    """One column, `change`, for protein_change and alteration. A long one runs on into rows of its own."""
+    """One column, `change`, for all of a gene's alterations. A long one runs on into rows of its own."""
     rows = []
-    names = [name for name in calls.columns if name not in ("protein_change", "alteration")]
+    names = [name for name in calls.columns if name not in ("protein_change", "other_changes", "alteration")]
     names.insert(names.index("gene") + 1, "change")
     for values in calls.rows:
         call = dict(zip(calls.columns, values, strict=True))
-        kinds = call.get("alteration") or (
-            "mutation" if call.get("protein_change") or call.get("mutated") else ""
-        )
-        words = kinds.replace("mutation", call.get("protein_change") or "mutation").replace(",", ", ")
+        changes = ",".join(filter(None, [call.get("protein_change"), call.get("other_changes")]))
+        kinds = call.get("alteration") or ("mutation" if changes or call.get("mutated") else "")
+        words = kinds.replace("mutation", changes or "mutation").replace(",", ", ")
         first, *more = textwrap.wrap(
             words, _LONGEST_CHANGE, break_long_words=False, break_on_hyphens=False
         ) or [""]

@@ -14,6 +14,7 @@ ON_EVERY_CALL = (
     "mutated",
     "mutated_rank",
     "protein_change",
+    "other_changes",
     "probability",
     "alteration",
     "region",

@@ -23,35 +23,35 @@ ANSWERS = [
         "patient-drivers",
         {"patient": "PAT1"},
         [
-            [1, "AAA", 12, True, "G12D", ["ends"], *UNKNOWN, "mutation"],
-            [2, "BBB", 9, True, "R5*", [], *UNKNOWN, "mutation"],
+            [1, "AAA", 12, True, "G12D", ["ends"], *UNKNOWN, "mutation", None],
+            [2, "BBB", 9, True, "R5*", [], *UNKNOWN, "mutation", None],
         ],
     ),
     (
         "patient-drivers",
         {"patient": "pat1-t", "run": "old", "top": 1},
-        [[1, "DDD", 12, False, None, [], *UNKNOWN, None]],
+        [[1, "DDD", 12, False, None, [], *UNKNOWN, None, None]],
     ),
     (
         "patient-drivers",
         {"patient": "pat1", "run": "old", "top": "1", "mutated": "yes"},
-        [[2, "BBB", 9, True, "R5*", [], *UNKNOWN, "mutation"]],
+        [[2, "BBB", 9, True, "R5*", [], *UNKNOWN, "mutation", None]],
     ),
     (
         "patient-drivers",
         {"cohort": "BOTH", "patient": "LUNG/PAT1"},
-        [[1, "BBB", 12, True, "R5*", [], *UNKNOWN, "mutation"]],
+        [[1, "BBB", 12, True, "R5*", [], *UNKNOWN, "mutation", None]],
     ),
     (
         "gene-patients",
         {"gene": "aaa"},
-        [["PAT1", 1, 12, True, "G12D", "mutation"], ["PAT2", 2, 9, True, "G12V", "mutation"]],
+        [["PAT1", 1, 12, True, "G12D", "mutation", None], ["PAT2", 2, 9, True, "G12V", "mutation", None]],
     ),
-    ("gene-patients", {"gene": "CCC"}, [["PAT2", 1, 12, True, "L8P", "mutation"]]),
+    ("gene-patients", {"gene": "CCC"}, [["PAT2", 1, 12, True, "L8P", "mutation", None]]),
     (
         "gene-patients",
         {"cohort": "BOTH", "gene": "CCC"},
-        [["PAT2", 1, 12, True, "L8P", "mutation"], ["SKIN/PAT1", 1, 12, True, "A2T", "mutation"]],
+        [["PAT2", 1, 12, True, "L8P", "mutation", None], ["SKIN/PAT1", 1, 12, True, "A2T", "mutation", None]],
     ),
     (
         "gene-in-atlas",

@@ -62,6 +62,12 @@ def test_a_program_gets_every_column(shown, form, terminal):
     assert "2e-07" in lines[-1]
 
 
+def test_a_genes_other_changes_follow_the_one_that_was_scored(shown):
+    names = ["patient", "rank", "gene", "protein_change", "other_changes"]
+    lines, note = shown(Rows(names, [["P1", 1, "PIK3CA", "H1047R", "E726K"]]), 40)
+    assert (lines[-1], note) == ("   1  PIK3CA  H1047R, E726K", "")
+
+
 def test_genes_give_up_their_counts_of_the_assayed_first(shown):
     names = ["gene", "alteration", "carriers", "assayed", "assayed_carriers"]
     lines, note = shown(Rows(names, [["TP53", "mutation", 5, 36, 5]]), 30, by=show_genes)

@@ -63,7 +63,7 @@ class Explainer:
             return calls[_CALL].merge(values, how="left")[column].set_axis(calls.index)
 
         hotspots = beside(_joined(self._findings.hotspots, "hotspot"), "hotspot")
-        return calls.assign(
+        return calls.drop(columns="other_changes", errors="ignore").assign(
             # A stored call names one mutation, and a gene may have several, each at a hotspot of its own.
             protein_change=beside(_joined(self.profiles.nonsilent, "protein_change"), "protein_change"),
             hotspot=hotspots,

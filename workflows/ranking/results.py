@@ -16,7 +16,10 @@ from drivergraph.workflows.core.workspace import Workspace, reading
 
 CALL_COLUMNS = ["score", "mutated", "protein_change", "mutated_rank"]
 # Shown without being asked for, where a run has them.
-HEADLINE_EVIDENCE = ["alteration", "probability", "q_value", "confident", "stability", "listed", "known"]
+HEADLINE_EVIDENCE = [
+    *("alteration", "other_changes", "probability", "q_value"),
+    *("confident", "stability", "listed", "known"),
+]
 KNOWN_COLUMNS = ["known_effect", "known_reason", "known_source"]
 
 log = logging.getLogger("drivergraph")
@@ -96,11 +99,13 @@ def genes(
 
 
 def _name_known_drivers(db: Database, run: Item, patient: str, shown: list[str]) -> None:
-    calls = top_calls(db, run, ["protein_change", "known_effect"], patient=patient, top=LONGEST_LIST)
+    calls = top_calls(
+        db, run, ["known_effect", "protein_change", "other_changes"], patient=patient, top=LONGEST_LIST
+    )
     for effect in ("oncogenic", "likely_oncogenic"):
         others = [
-            f"{gene} {change or ''}".rstrip() + f" (rank {rank:,})"
-            for _, rank, gene, change, known in calls.rows
+            f"{gene} {','.join(filter(None, changes))}".rstrip() + f" (rank {rank:,})"
+            for _, rank, gene, known, *changes in calls.rows
             if known == effect and gene not in shown
         ]
         if others:
