@@ -1,10 +1,12 @@
 """The files of one Neo4j under a home folder, and the Java commands that run on them."""
 
+import hashlib
 import os
 import re
 import secrets
 import shutil
 import subprocess
+import sys
 import zipfile
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +22,24 @@ from drivergraph.server.home import SERVER_FOLDER
 
 OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.lang")
 HEAP_SHARE = 0.65
+PASSWORD_ROUNDS = 1024
+TUNING = (
+    # This collector writes about 1.2x faster than the default one.
+    "-XX:+UseParallelGC",
+    # Neo4j underrates the size of some results, such as paths. Such a query must fail once the heap is
+    # full. By its own limits, Java would instead collect garbage for hours.
+    "-XX:GCTimeLimit=80",
+    "-XX:GCHeapFreeLimit=100",
+    # Left alone, Java's optimiser takes as much CPU as the writes do. So it inlines less, and makes no
+    # guess that the next kind of query would force it to take back.
+    "-XX:MaxInlineLevel=6",
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=1000",
+    "-XX:LoopOptsCount=5",
+    "-XX:PerMethodTrapLimit=0",
+    "-XX:PerBytecodeTrapLimit=0",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
+)
 
 
 class Installation:
@@ -94,11 +114,12 @@ class Installation:
         # The system database holds only the login here, so a lost password costs no data.
         for stale in ("databases/system", "transactions/system", "dbms"):
             shutil.rmtree(self.data / stale, ignore_errors=True)
+        password = secrets.token_hex(16)
+        (self.data / "dbms").mkdir()
+        (self.data / "dbms" / "auth.ini").write_text(_initial_login(password))
         draft = self.password_file.with_suffix(".new")
         draft.touch(mode=0o600)
-        draft.write_text(secrets.token_hex(16))
-        # Given as a file, since other users can read a command line.
-        self.administer("dbms", "set-initial-password", f"@{draft}")
+        draft.write_text(password)
         draft.replace(self.password_file)
 
     def administer(self, *arguments: str, stdin: IO[bytes] | int = subprocess.DEVNULL) -> None:
@@ -113,11 +134,7 @@ class Installation:
 
     def launch(self) -> psutil.Process:
         heap = int(settings.server_memory() * HEAP_SHARE) // settings.MEBIBYTE
-        # ParallelGC writes about 1.2x faster than the default collector.
-        options = [f"-Xmx{heap}m", f"-Xms{heap // 2}m", "-XX:+UseParallelGC"]
-        # Neo4j underrates the size of some results, such as paths. Such a query must fail once the heap is
-        # full. By its own limits, Java would instead collect garbage for hours.
-        options += ["-XX:GCTimeLimit=80", "-XX:GCHeapFreeLimit=100"]
+        options = [f"-Xmx{heap}m", f"-Xms{heap // 2}m", *TUNING]
         options += os.environ.get("DRIVERGRAPH_JAVA_OPTIONS", "").split()
         for log in (self.logs / "neo4j.log", self.class_list):
             log.unlink(missing_ok=True)
@@ -159,3 +176,12 @@ class Installation:
 
     def _environment(self) -> dict[str, str]:
         return java.environment() | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")}
+
+
+def _initial_login(password: str) -> str:
+    """What Neo4j's `set-initial-password` writes. To start Java for that would add a fifth to the first start."""
+    salt = secrets.token_bytes(32)
+    digest = salt + password.encode()
+    for _ in range(PASSWORD_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    return f"neo4j:SHA-256,{digest.hex()},{salt.hex()},{PASSWORD_ROUNDS}:\n"
