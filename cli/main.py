@@ -108,9 +108,10 @@ def main(arguments: list[str] | None = None) -> None:
 def as_process() -> None:
     """Searching for cycles during imports and at exit would take a quarter of a short command's time.
 
-    A long command needs that search, or large tables would outlive their use.
+    A long command needs that search now and then, or large tables would outlive their use.
     """
     gc.disable()
+    gc.set_threshold(100_000, 20, 20)
     resume = threading.Timer(SHORT_COMMAND_SECONDS, gc.enable)
     resume.daemon = True
     resume.start()

@@ -11,6 +11,7 @@ import pandas as pd
 from drivergraph.analytics.coverage import coverage
 from drivergraph.analytics.expression import with_expression
 from drivergraph.analytics.methods import DEFAULT_METHOD, METHOD_NAMES, get_method
+from drivergraph.analytics.threads import meanwhile
 from drivergraph.cypher.store import catalog, protocol
 from drivergraph.model.account import Account
 from drivergraph.model.atlas import BUILT_IN
@@ -113,10 +114,12 @@ def _prepare(workspace: Workspace, cohort: str, request: _Request) -> _Job | pro
         return draft
     log.info("Running %s on %s.", method.name, ", ".join(map(str, sources.items)))
     with phase("pull"):
+        loading = meanwhile(lambda: method.preload(method.settings(request.settings)))
         inputs = with_fields(
             pull_inputs(db, sources),
             earlier_vectors=pull_vectors(db, sources, RunRecord.from_properties(draft.properties)),
         )
+        loading.result()
         return _Job(draft, inputs, pd.Index(list(catalog.members(db, cohort))))
 
 
