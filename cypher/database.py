@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import queue
 import re
 import textwrap
 import threading
@@ -18,14 +19,16 @@ from drivergraph.model.rows import Rows
 CONNECT_SECONDS = 10
 NO_TIME_LIMIT = 0
 PROBE_SECONDS = 0.4
+LANES = 3  # transactions that one writer has under way at once
 
 log = logging.getLogger("drivergraph")
 # Without a handler, Python would print the driver's own long form of each warning too.
 logging.getLogger("neo4j.notifications").addHandler(logging.NullHandler())
 
-_TAKE_LOCK = "MATCH (lock:DriverGraphLock) SET lock.held = true"
-# A dead writer's last commit may still be under way. Whoever comes next waits for it on this node.
-_FENCE = "MATCH (schema:DriverGraphSchema) SET schema.writes = schema.writes + 1"
+_LOCK = "UNWIND $names AS name MERGE (lock:DriverGraphLock {name: name}) SET lock.held = true"
+_TURN = ["writers"]
+# Each write holds a lane. A dead writer's last commits may still be under way, and the next waits for them there.
+_LANES = [f"lane {number}" for number in range(LANES)]
 
 
 class DatabaseDownError(ServerError):
@@ -50,6 +53,9 @@ class Database:
         self.failed = False
         self._lock: neo4j.Transaction | None = None
         self._checking = threading.Lock()
+        self._free_lanes: queue.SimpleQueue[str] = queue.SimpleQueue()
+        for lane in _LANES:
+            self._free_lanes.put(lane)
         self._driver = neo4j.GraphDatabase.driver(
             uri,
             auth=(user, password),
@@ -94,18 +100,34 @@ class Database:
         return table
 
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
-        """One transaction. Those of several threads travel side by side, and run one at a time."""
+        """One transaction. Those of several threads run side by side."""
         if self._lock is None:
             raise RuntimeError("a write needs the writers' turn")
-        self._check_room()
-        with self._errors(), self._session(neo4j.WRITE_ACCESS) as session:
-            # Fails if the lock went with its connection, and keeps that connection from idling.
-            with self._checking:
-                self._lock.run("RETURN 1").consume()
-            transaction = session.begin_transaction()
-            records = list(transaction.run(f"CALL () {{ {_FENCE} }} {query}", parameters))
-            transaction.commit()
-            return records
+        with self._errors(), self._lane() as lane:
+            while True:
+                self._check_room()
+                # Fails if the lock went with its connection, and keeps that connection from idling.
+                with self._checking:
+                    self._lock.run("RETURN 1").consume()
+                try:
+                    with self._session(neo4j.WRITE_ACCESS) as session:
+                        transaction = session.begin_transaction()
+                        transaction.run(_LOCK, names=[lane])
+                        records = list(transaction.run(query, parameters))
+                        transaction.commit()
+                        return records
+                except exceptions.TransientError as error:
+                    # Of two transactions that wait for each other, Neo4j undoes one and lets the other end.
+                    if not (error.code or "").endswith("DeadlockDetected"):
+                        raise
+
+    @contextmanager
+    def _lane(self) -> Iterator[str]:
+        lane = self._free_lanes.get()
+        try:
+            yield lane
+        finally:
+            self._free_lanes.put(lane)
 
     def set_up(self, statements: list[str]) -> None:
         """Run statements that are safe to repeat as one transaction, before there is a lock to take."""
@@ -126,7 +148,9 @@ class Database:
         """
         with self._errors(), self._session(neo4j.WRITE_ACCESS) as session:
             lock = session.begin_transaction(timeout=NO_TIME_LIMIT)
-            lock.run(_TAKE_LOCK).consume()
+            lock.run(_LOCK, names=_TURN).consume()
+            with self._session(neo4j.WRITE_ACCESS) as waiting:
+                waiting.begin_transaction(timeout=NO_TIME_LIMIT).run(_LOCK, names=_LANES).consume()
             self._lock = lock
             try:
                 yield
@@ -136,10 +160,10 @@ class Database:
     def turn_is_free(self) -> bool:
         with self._errors(), self._session(neo4j.WRITE_ACCESS) as session:
             # Planned first, so that the time limit is spent on waiting alone.
-            session.run(f"EXPLAIN {_TAKE_LOCK}").consume()
+            session.run(f"EXPLAIN {_LOCK}", names=_TURN).consume()
             try:
                 probe = session.begin_transaction(timeout=PROBE_SECONDS)
-                probe.run(_TAKE_LOCK).consume()
+                probe.run(_LOCK, names=_TURN).consume()
                 probe.rollback()
             except exceptions.Neo4jError as error:
                 if (error.code or "").startswith("Neo.ClientError.Transaction."):

@@ -15,6 +15,15 @@ def find_genes(db: Database, text: str) -> dict[str, bool]:
     return {}
 
 
+def gene_symbols(db: Database, nodes: list[int]) -> list[str]:
+    """By `id(gene)`. A symbol lies among dozens of properties, so a long table asks for each gene's once."""
+    symbols = db.value(
+        "UNWIND $nodes AS node OPTIONAL MATCH (gene) WHERE id(gene) = node RETURN collect([gene.symbol])",
+        nodes=nodes,
+    )
+    return [symbol for [symbol] in symbols]
+
+
 def find_patients(db: Database, cohort: str, ids: list[str]) -> list[str]:
     """The patients who have one of `ids`, in any letter case, or whose sample has."""
     found: list[str] = db.value(

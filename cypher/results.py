@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from drivergraph.cypher.database import Database
+from drivergraph.cypher.lookups import gene_symbols
 from drivergraph.cypher.store.schema import LEADING_RANKS, ON_EVERY_CALL
 from drivergraph.model.item import Item
 from drivergraph.model.rows import Rows
@@ -11,17 +12,22 @@ from drivergraph.model.rows import Rows
 # A ranking that names no kinds of alteration holds mutations only.
 _KINDS = "split(coalesce(x.alteration, CASE WHEN x.mutated THEN 'mutation' END), ',')"
 LONGEST_LIST = 2**31 - 1
-_CALL = "[x.rank, gene.symbol] + [name IN $columns | x[name]]"
+_MEMBER = "[(p)-[member:IN_COHORT]->(c) WHERE c.name = $cohort | member.id][0]"
+# All the properties at once cost less than a dozen, one by one.
+_CALLS = "WITH p, gene, properties(x) AS x WITH p, collect([x.rank, id(gene)] + [name IN $columns | x[name]]) AS calls"
 _LEADING = (
     "MATCH (gene)-[x:CANDIDATE_DRIVER_OF {cohort: $cohort, run: $key}]->(p) "
-    "USING INDEX x:CANDIDATE_DRIVER_OF(cohort, run, rank) WHERE PASSING "
-    f"WITH p, collect({_CALL}) AS calls "
-    "RETURN [(p)-[member:IN_COHORT]->(c) WHERE c.name = $cohort | member.id][0], calls"
+    f"USING INDEX SEEK x:CANDIDATE_DRIVER_OF(cohort, run, rank) WHERE PASSING {_CALLS} RETURN {_MEMBER}, calls"
 )
-_ALL = (
+_OF_GENES = (
+    "MATCH (gene:Gene)-[x:CANDIDATE_DRIVER_OF]->(p) USING INDEX SEEK gene:Gene(symbol) "
+    f"WHERE x.run = $key AND PASSING {_CALLS} WITH {_MEMBER} AS patient, calls "
+    "WHERE patient = coalesce($patient, patient) RETURN patient, calls"
+)
+_OF_PATIENTS = (
     "MATCH (:Cohort {name: $cohort})<-[member:IN_COHORT]-(p) WHERE $patient IS NULL OR member.id = $patient "
-    "RETURN member.id, COLLECT { MATCH (p)<-[x:CANDIDATE_DRIVER_OF]-(gene) WHERE x.run = $key AND PASSING "
-    f"RETURN {_CALL} ORDER BY x.rank, gene.symbol }}[..$top]"
+    "CALL (p) { MATCH (p)<-[x:CANDIDATE_DRIVER_OF]-(gene) WHERE x.run = $key AND PASSING "
+    f"WITH * ORDER BY x.rank, gene.symbol LIMIT $top {_CALLS} RETURN calls }} RETURN member.id, calls"
 )
 
 
@@ -46,9 +52,10 @@ def top_calls(
     }
     passing = [test for test, wanted in filters.items() if wanted]
     # The index holds each patient's leading calls, and spares the pass over all calls of all runs.
-    indexed = patient is None and (confident or (top <= LEADING_RANKS and not genes and not kinds))
+    indexed = patient is None and (confident or (top <= LEADING_RANKS and not kinds))
+    query = _OF_GENES if genes else _LEADING if indexed else _OF_PATIENTS
     records = db.read(
-        (_LEADING if indexed else _ALL).replace("PASSING", " AND ".join(["x.rank <= $deepest", *passing])),
+        query.replace("PASSING", " AND ".join(["x.rank <= $deepest", *passing])),
         genes=list(genes),
         kinds=list(kinds),
         cohort=run.cohort,
@@ -58,11 +65,12 @@ def top_calls(
         deepest=LONGEST_LIST if passing else top,
         columns=columns,
     )
-    rows = [
-        [id, *call]
-        for id, calls in sorted(records, key=itemgetter(0))
-        for call in sorted(calls, key=itemgetter(0, 1))[:top]
-    ]
+    nodes = list({call[1] for _, calls in records for call in calls})
+    symbols = dict(zip(nodes, gene_symbols(db, nodes), strict=True))
+    rows = []
+    for id, calls in sorted(records, key=itemgetter(0)):
+        named = ([id, rank, symbols[gene], *values] for rank, gene, *values in calls)
+        rows += sorted(named, key=itemgetter(1, 2))[:top]
     table = Rows(["patient", "rank", "gene", *columns], rows)
     narrow = any(row[1] > LEADING_RANKS for row in rows) and not confident
     if narrow and run.record.evidence_parts and set(columns) - set(ON_EVERY_CALL):

@@ -11,13 +11,17 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from drivergraph.cypher.database import Database
+from drivergraph.cypher.database import LANES, Database
+from drivergraph.cypher.lookups import gene_symbols
 from drivergraph.model.item import Item
+from drivergraph.model.network import positions
 from drivergraph.model.progress import counted, step
 
-# Sized so that a transaction fits the smallest server that we configure.
-VALUES_PER_BATCH = 240_000
+# Sized so that a transaction in each lane fits the smallest server that we configure.
+VALUES_PER_BATCH = 80_000
+ROWS_AT_ONCE = 200_000
 BYTES_PER_NODE = 4 * 2**20
+GENE = "gene"
 
 Result = TypeVar("Result")
 
@@ -43,17 +47,29 @@ def quoted(name: str) -> str:
 def _in_batches(write: Callable[[slice], Result], rows: int, values_per_row: int, what: str) -> list[Result]:
     size = max(1, VALUES_PER_BATCH // values_per_row)
     batches = [slice(start, start + size) for start in range(0, rows, size)]
-    # One batch is encoded and sent while the server works on the last.
-    with ThreadPoolExecutor(2) as senders:
+    with ThreadPoolExecutor(LANES) as senders:
         return list(counted(senders.map(write, batches), what, len(batches)))
+
+
+def _row_in_cypher(table: pd.DataFrame) -> list[str]:
+    """The `name: value` pairs of the row numbered `row`. Columns cost both ends less than a map for each row."""
+    return [f"{quoted(name)}: $column{at}[row]" for at, name in enumerate(table.columns)]
+
+
+def _as_parameters(table: pd.DataFrame) -> dict[str, list[Any]]:
+    return {f"column{at}": plain(column) for at, (_, column) in enumerate(table.items())}
 
 
 def create_nodes(db: Database, label: str, table: pd.DataFrame, *, values_per_row: int = 0) -> pd.Series:
     """One node per row. Returns their ids, with the table's index."""
-    query = f"UNWIND $rows AS row CREATE (node:{label}) SET node = row RETURN collect(elementId(node))"
+    query = (
+        f"UNWIND range(0, $rows - 1) AS row CREATE (node:{label} {{{', '.join(_row_in_cypher(table))}}}) "
+        "RETURN collect(elementId(node))"
+    )
 
     def write(batch: slice) -> list[str]:
-        return list(db.write(query, rows=records(table.iloc[batch]))[0][0])
+        rows = table.iloc[batch]
+        return list(db.write(query, rows=len(rows), **_as_parameters(rows))[0][0])
 
     ids = _in_batches(write, len(table), values_per_row + table.shape[1] + 4, f"{label} nodes")
     return pd.Series(list(itertools.chain.from_iterable(ids)), index=table.index, dtype=object)
@@ -63,11 +79,11 @@ def set_properties(db: Database, nodes: pd.Series, table: pd.DataFrame) -> None:
     """Give each of the nodes, by id, its row. A missing value removes the property."""
     query = (
         "UNWIND range(0, size($nodes) - 1) AS row MATCH (node) WHERE elementId(node) = $nodes[row] "
-        "SET node += $rows[row]"
+        f"SET node += {{{', '.join(_row_in_cypher(table))}}}"
     )
 
     def write(batch: slice) -> None:
-        db.write(query, nodes=nodes.iloc[batch].tolist(), rows=records(table.iloc[batch]))
+        db.write(query, nodes=nodes.iloc[batch].tolist(), **_as_parameters(table.iloc[batch]))
 
     _in_batches(write, len(table), table.shape[1] + 4, "properties")
 
@@ -96,6 +112,11 @@ def gene_nodes(db: Database, *columns: pd.Series | pd.Index) -> pd.Series:
     )
 
 
+def nodes_of(keys: pd.Series, nodes: pd.Series) -> pd.Series:
+    """The node of each key, as `keys.map(nodes)` gives it, without a Python string for each row."""
+    return pd.Series(pd.Categorical.from_codes(positions(keys, nodes.index), pd.Index(nodes, dtype=object)))
+
+
 def create_relationships(
     db: Database,
     kind: str,
@@ -108,46 +129,47 @@ def create_relationships(
 ) -> None:
     """One relationship per row, between the nodes whose ids `starts` and `ends` hold.
 
-    Each batch looks its nodes up once and refers to them by position, and sends properties as columns.
+    Each batch looks its nodes up once and refers to them by position.
     """
-    table = pd.DataFrame() if properties is None else properties.dropna(axis="columns", how="all")
     constants = constants or {}
-    assignments = [f"{quoted(name)}: $constants[{at}]" for at, name in enumerate(constants)]
-    assignments += [f"{quoted(name)}: $column{at}[row]" for at, name in enumerate(table.columns)]
+    table = pd.DataFrame(index=starts.index) if properties is None else properties
+    table = table.dropna(axis="columns", how="all")
+    pairs = _row_in_cypher(table) + [f"{quoted(name)}: $constants[{at}]" for at, name in enumerate(constants)]
     query = (
         "UNWIND $nodes AS id MATCH (node) WHERE elementId(node) = id WITH collect(node) AS nodes "
         "WHERE size(nodes) = size($nodes) "
         "UNWIND range(0, size($starts) - 1) AS row WITH row, nodes[$starts[row]] AS a, nodes[$ends[row]] AS b "
-        f"CREATE (a)-[:{kind} {{{', '.join(assignments)}}}]->(b) RETURN count(*)"
+        f"CREATE (a)-[:{kind} {{{', '.join(pairs)}}}]->(b) RETURN count(*)"
     )
-    codes, ids = pd.factorize(pd.concat([starts.astype(object), ends.astype(object)]), use_na_sentinel=False)
-    pairs, values_per_row = codes.reshape(2, -1), values_per_row + len(assignments) + 3
-    order = _in_tiles(pairs, VALUES_PER_BATCH / values_per_row)
+    (first, start_ids), (second, end_ids) = (
+        pd.factorize(side, use_na_sentinel=False) for side in (starts, ends)
+    )
+    ids = np.array([*start_ids, *end_ids], dtype=object)
+    values_per_row += len(pairs) + 3
+    order = _in_tiles(first, second, VALUES_PER_BATCH / values_per_row)
 
     def write(batch: slice) -> None:
         rows = order[batch]
-        places, nodes = pd.factorize(pairs[:, rows].ravel())
+        places, nodes = pd.factorize(np.concatenate([first[rows], second[rows] + len(start_ids)]))
         start_codes, end_codes = places.reshape(2, -1).tolist()
-        columns = {f"column{at}": plain(column.iloc[rows]) for at, (_, column) in enumerate(table.items())}
         [[created]] = db.write(
             query,
             nodes=ids[nodes].tolist(),
             starts=start_codes,
             ends=end_codes,
             constants=[*constants.values()],
-            **columns,
+            **_as_parameters(table.iloc[rows]),
         )
-        if created != len(start_codes):
+        if created != len(rows):
             raise RuntimeError(f"a node of a {kind} relationship is missing")
 
     _in_batches(write, len(order), values_per_row, f"{kind} relationships")
 
 
-def _in_tiles(pairs: NDArray[np.intp], rows_per_batch: float) -> NDArray[np.intp]:
+def _in_tiles(first: NDArray[np.intp], second: NDArray[np.intp], rows_per_batch: float) -> NDArray[np.intp]:
     """An order of the rows in which a batch joins few nodes: Neo4j rewrites each node once per transaction."""
-    if pairs.shape[1] <= rows_per_batch:
-        return np.arange(pairs.shape[1])
-    first, second = (pd.factorize(side)[0] for side in pairs)
+    if len(first) <= rows_per_batch:
+        return np.arange(len(first))
     density = len(first) / (first.max() + 1) / (second.max() + 1)
     width = np.sqrt(rows_per_batch / density)
     return np.lexsort((second // width, first // width))
@@ -167,7 +189,8 @@ def repeated(item: Item, times: int) -> pd.Series:
 def read_grouped(db: Database, query: str, columns: Mapping[str, str], /, **parameters: Any) -> pd.DataFrame:
     """A table from a query that returns, per group, the first column's value and a list of the other columns.
 
-    A record per row would be ten times slower.
+    A record per row would be ten times slower. A column of the type GENE comes as `id(gene)`, and is
+    returned as symbols.
     """
     tables = []
     cells: list[list[Any]] = [[] for _ in columns]
@@ -185,13 +208,23 @@ def read_grouped(db: Database, query: str, columns: Mapping[str, str], /, **para
             cells[0] += [key] * len(group)
             for values, more in zip(cells[1:], zip(*group, strict=True), strict=False):
                 values += more
-            if len(cells[0]) > VALUES_PER_BATCH:
+            if len(cells[0]) > ROWS_AT_ONCE:
                 convert()
     convert()
-    return pd.concat(tables, ignore_index=True)
+    table = pd.concat(tables, ignore_index=True)
+    return table.assign(
+        **{name: symbols_of(db, table[name].to_numpy()) for name, kind in columns.items() if kind == GENE}
+    )
+
+
+def symbols_of(db: Database, genes: NDArray[np.int64]) -> pd.Index:
+    codes, nodes = pd.factorize(genes)
+    return pd.Index(gene_symbols(db, nodes.tolist()), dtype="str")[codes]
 
 
 def _column(values: list[Any], kind: str) -> pd.Series:
+    if kind == GENE:
+        return pd.Series(values, dtype="int64")
     if kind == "object":
         return pd.Series(values, dtype=object)
     return pa.array(values, pa.large_string() if kind == "str" else None).to_pandas().astype(kind)

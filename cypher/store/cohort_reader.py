@@ -1,6 +1,7 @@
 """A cohort, a subset or a pool out of the graph."""
 
 from collections.abc import Collection
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
-from drivergraph.cypher.store.bulk import read_grouped, unpack
+from drivergraph.cypher.store.bulk import GENE, read_grouped, symbols_of, unpack
 from drivergraph.cypher.store.cohort_writer import EXPRESSION_TYPE
 from drivergraph.model.alterations import COPY_CHANGE_COLUMNS, FUSION_COLUMNS, alteration_table
 from drivergraph.model.cohort import ORIGIN, PANEL_COLUMNS, PATIENT_KEYS, SAMPLE_COLUMNS, Cohort
@@ -72,7 +73,9 @@ class _Reader:
         return table[list(columns)]
 
     def _changes(self, pattern: str, columns: dict[str, str]) -> pd.DataFrame:
-        table = self._per_patient(pattern, columns, gene="gene.symbol", sample=f"{self.prefix}x.sample")
+        table = self._per_patient(
+            pattern, {**columns, "gene": GENE}, gene="id(gene)", sample=f"{self.prefix}x.sample"
+        )
         return table.sort_values(list(columns), ignore_index=True)
 
     def samples(self) -> pd.DataFrame:
@@ -94,13 +97,13 @@ class _Reader:
         groups = list(
             self.db.stream(
                 f"{_MEMBERS} CALL (p) {{ MATCH (p)-[x:HAS_COPY_CHANGE]->(gene) "
-                "RETURN x.sample AS sample, x.call AS change, collect(gene.symbol) AS genes } "
+                "RETURN x.sample AS sample, x.call AS change, collect(id(gene)) AS genes } "
                 f"RETURN member.id, {self.prefix}sample, change, genes",
                 **self.scope,
             )
         )
         table = pd.DataFrame(map(tuple, groups), columns=["patient", "sample", "call", "genes"])
-        genes = pd.array([gene for group in table.pop("genes") for gene in group], dtype="str")
+        genes = symbols_of(self.db, np.fromiter(chain.from_iterable(table.pop("genes")), dtype=np.int64))
         table = table.astype("str").loc[table.index.repeat([len(group[3]) for group in groups])]
         table = with_columns(table.assign(gene=genes), COPY_CHANGE_COLUMNS)
         return table.sort_values(list(COPY_CHANGE_COLUMNS), ignore_index=True)

@@ -4,7 +4,14 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.cypher.database import Database
-from drivergraph.cypher.store.bulk import attach, create_nodes, create_relationships, gene_nodes, pack
+from drivergraph.cypher.store.bulk import (
+    attach,
+    create_nodes,
+    create_relationships,
+    gene_nodes,
+    nodes_of,
+    pack,
+)
 from drivergraph.cypher.store.kinds import ALTERATION_TYPES
 from drivergraph.model.cohort import Cohort
 from drivergraph.model.item import Item
@@ -41,7 +48,8 @@ def write_cohort(db: Database, item: Item, cohort: Cohort) -> None:
 
     mutations = cohort.mutations.assign(nonsilent=cohort.mutations["consequence"].isin(NONSILENT))
     for kind, changes in zip(ALTERATION_TYPES, (mutations, cohort.copy_changes, cohort.fusions), strict=True):
-        starts, ends = changes["patient"].map(patients), changes["gene"].map(gene_nodes(db, changes["gene"]))
+        starts = nodes_of(changes["patient"], patients)
+        ends = nodes_of(changes["gene"], gene_nodes(db, changes["gene"]))
         create_relationships(db, kind, starts, ends, changes.drop(columns=["patient", "gene"]))
     for matrix, expression in (("expression", cohort.expression), ("normal", cohort.normal)):
         if expression is not None:
@@ -89,7 +97,7 @@ def _write_expression(
     step = max(1, EXPRESSION_BYTES_PER_BATCH // max(1, columns[0].nbytes))
     for start in range(0, len(columns), step):
         names = values.columns[start : start + step]
-        packed = [column.tobytes() for column in columns[start : start + step]]
+        packed = [column.tobytes() for column in np.ascontiguousarray(columns[start : start + step])]
         table = pd.DataFrame(
             {"name": names, "values": packed, "cohort": item.key, "matrix": matrix, "scale": expression.scale}
         )

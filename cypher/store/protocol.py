@@ -216,7 +216,8 @@ def _begin(db: Database, draft: Draft, *, staged: bool) -> Item:
         "checksum": draft.checksum,
     }
     [record] = db.write(
-        f"MATCH (schema:DriverGraphSchema) CREATE (item:{STORED_KINDS[draft.kind].label}) "
+        "MATCH (schema:DriverGraphSchema) SET schema.writes = schema.writes + 1 "
+        f"CREATE (item:{STORED_KINDS[draft.kind].label}) "
         "SET item = $properties, item.status = 'writing', item.sequence = schema.writes, "
         "    item.created = toString(datetime.truncate('second', datetime())) "
         "WITH item OPTIONAL MATCH (used) WHERE elementId(used) IN $uses "

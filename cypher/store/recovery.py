@@ -21,9 +21,6 @@ def unfinished(db: Database) -> list[Item]:
 
 
 def finish(db: Database) -> None:
-    if not unfinished(db):
-        return
-    db.write("RETURN 1")  # waits out a dead writer's last commit, which may change what is unfinished
     items = unfinished(db)
     for item in items:
         if item.properties["status"] != "publishing":

@@ -12,8 +12,10 @@ from drivergraph.cypher.store.bulk import (
     create_relationships,
     gene_nodes,
     merge_nodes,
+    nodes_of,
     pack,
     read_grouped,
+    symbols_of,
     unpack,
 )
 from drivergraph.model.item import Item
@@ -34,7 +36,7 @@ def write_gene_pairs(
 ) -> None:
     """A relationship from gene_a to gene_b per row, with the other columns as properties."""
     genes = gene_nodes(db, pairs["gene_a"], pairs["gene_b"])
-    starts, ends = pairs["gene_a"].map(genes), pairs["gene_b"].map(genes)
+    starts, ends = nodes_of(pairs["gene_a"], genes), nodes_of(pairs["gene_b"], genes)
     properties = pairs.drop(columns=["gene_a", "gene_b"])
     create_relationships(db, kind, starts, ends, properties, constants, values_per_row=values_per_row)
 
@@ -44,25 +46,24 @@ def write_network(db: Database, item: Item, network: Network) -> None:
 
 
 def read_network(db: Database, item: Item) -> Network:
-    """Genes travel as the ids of their nodes: to look up a symbol for each edge takes several times as long."""
     scored = bool(item.properties.get("scored"))
     starts, ends, scores = array("q"), array("q"), array("d")
-    for start, others, more in db.stream(
+    # A record for each gene would cost as much as all the rest, so one holds a few hundred.
+    for _, genes in db.stream(
         "MATCH (a)-[edge:INTERACTS_WITH {network: $key}]->(b) USING INDEX edge:INTERACTS_WITH(network) "
-        f"RETURN id(a), collect(id(b)), {'collect(coalesce(edge.score, NaN))' if scored else '[]'}",
+        "WITH id(a) AS start, collect(id(b)) AS ends, "
+        f"{'collect(coalesce(edge.score, NaN))' if scored else '[]'} AS scores "
+        "RETURN start % 50, collect([start, ends, scores])",
         key=item.key,
     ):
-        starts.extend([start] * len(others))
-        ends.extend(others)
-        scores.extend(more)
+        for start, others, more in genes:
+            starts.extend([start] * len(others))
+            ends.extend(others)
+            scores.extend(more)
     codes, nodes = pd.factorize(np.concatenate([starts, ends]))
-    symbols = db.value(
-        "UNWIND $nodes AS node MATCH (gene) WHERE id(gene) = node RETURN collect(gene.symbol)",
-        nodes=nodes.tolist(),
-    )
-    places, genes = pd.factorize(pd.Index(symbols, dtype="str"), sort=True)
+    places, genes = pd.factorize(symbols_of(db, nodes), sort=True)
     first, second = places[codes].reshape(2, -1)
-    order = np.lexsort((second, first))
+    order = np.argsort(first * len(genes) + second)
     edges = pd.DataFrame({"gene_a": genes[first[order]], "gene_b": genes[second[order]]})
     return Network(
         edges.assign(score=np.asarray(scores)[order]) if scored else edges, item.properties["directed"]

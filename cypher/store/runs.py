@@ -9,9 +9,11 @@ import pandas as pd
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.bulk import (
+    GENE,
     create_nodes,
     create_relationships,
     gene_nodes,
+    nodes_of,
     pack,
     quoted,
     read_grouped,
@@ -66,7 +68,7 @@ def write_ranking(db: Database, run: Item, cohort: Item, ranking: Ranking) -> No
         (calls[leading], [], indexed),
         (calls[~leading], packed_columns(calls), tag),
     ):
-        starts, ends = rows["gene"].map(genes), rows["patient"].map(patients)
+        starts, ends = nodes_of(rows["gene"], genes), nodes_of(rows["patient"], patients)
         properties = rows.drop(columns=["patient", "gene", *left_out])
         create_relationships(db, "CANDIDATE_DRIVER_OF", starts, ends, properties, tags)
     pack_evidence(db, run, calls[~leading])
@@ -124,8 +126,8 @@ def read_calls(
         db,
         "MATCH (:Cohort {name: $cohort})<-[member:IN_COHORT]-(p) WHERE $only IS NULL OR member.id IN $only "
         "RETURN member.id, COLLECT { MATCH (p)<-[call:CANDIDATE_DRIVER_OF {run: $key}]-(gene) "
-        f"WITH gene, {x} AS x RETURN [gene.symbol{values}] }}",
-        {"patient": "str", "gene": "str", **{name: nullable(kind) for name, kind in types.items()}},
+        f"WITH gene, {x} AS x RETURN [id(gene){values}] }}",
+        {"patient": "str", "gene": GENE, **{name: nullable(kind) for name, kind in types.items()}},
         cohort=run.cohort,
         key=run.key,
         only=only,

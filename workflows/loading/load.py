@@ -119,6 +119,8 @@ def _refuse_reserved(name: str) -> None:
 
 def _refuse_renaming(db: Database, names: GeneNames) -> None:
     stored = pd.Series(symbols_in_use(db), dtype="str")
+    if stored.empty:
+        return
     # A name that the present table would rename too was kept on purpose, as another species' gene.
     stored = stored[stored == Resolver(read_gene_names(db)).resolve(stored)]
     resolved = Resolver(names).resolve(stored)
