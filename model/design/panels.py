@@ -37,7 +37,7 @@ def beyond_their_panel(
 class _Group:
     """Some samples, with one entry of `sample`, `gene` and `site` for each gene mutated in each."""
 
-    patients: pd.Index
+    patients: NDArray[np.intp]  # their places among all patients
     sample: NDArray[np.intp]
     gene: NDArray[np.intp]
     site: NDArray[np.intp]
@@ -112,7 +112,7 @@ def undeclared_panels(
     if cells.empty:
         return []
     sample, gene = np.divmod(cells.index.to_numpy(), len(names))
-    everyone = _Group(patients, sample, gene, cells.to_numpy(), len(names))
+    everyone = _Group(np.arange(len(patients)), sample, gene, cells.to_numpy(), len(names))
     waiting = patients.isin(list(repeats))
     found = _panels(everyone.only(~waiting))
     panels = []
@@ -120,8 +120,8 @@ def undeclared_panels(
         on_panel = everyone.per_sample(group.carriers[everyone.gene] > 0)
         joins = waiting & (on_panel >= (1 - group.novelty) * everyone.burden * 2 / 3)
         waiting &= ~joins
-        members = everyone.only(joins | patients.isin(group.patients))
-        panels.append((list(members.patients), frozenset(names[members.carriers > 0])))
+        members = everyone.only(joins | np.isin(everyone.patients, group.patients))
+        panels.append((list(patients[members.patients]), frozenset(names[members.carriers > 0])))
     return panels
 
 
