@@ -71,19 +71,11 @@ def fit_cohort(
 ) -> Fit:
     """Fit to `screened` calls. A `start`, an earlier fit's chances, saves the first round."""
     bases, codons = length.to_numpy(), length.to_numpy() / 3
-    # Errors and showers tell how readily a gene gets calls, as silent ones do, and no more.
-    counted = calls.assign(channel=calls["channel"].mask(calls["neutral"], SILENT), spot=_spots(calls))
-    allele = lone_alleles.repeated_alleles(counted)
-    counted = counted[["tumour", "row", "channel", "site", "spot", "sharing"]].assign(
-        first=events.first_of(counted, "channel"),
-        placed=(counted["channel"] == MISSENSE)
-        & (counted["spot"] >= 0)
-        & events.first_of(counted, "channel", "spot"),
-        indel=(counted["channel"] == FRAMESHIFT) | (counted["consequence"] == "inframe"),
-    )
+    counted, allele = _as_counted(calls)
     sequenced = coverage.covers[np.unique(coverage.design)].any(axis=0)
     chance, prior = np.zeros(len(bases)) if start is None else start, DEFAULT_PRIOR
-    for _ in range(start is not None, ROUNDS_ON_PANELS if coverage.design.any() else ROUNDS):
+    rounds = ROUNDS_ON_PANELS if coverage.design.any() else ROUNDS
+    for _ in range(rounds if start is None else rounds - 1):
         passenger = (1 - chance) * sequenced
         burden, typical = events.burdens(counted, coverage, bases, passenger)
         counted = events.weighed(counted, burden)
@@ -134,6 +126,22 @@ def _count(calls: pd.DataFrame, coverage: events.Coverage, burden: Floats) -> Co
         weighted_exposure=coverage.over_patients(weight * burden),
         effective_patients=coverage.over_patients(weight),
     )
+
+
+def _as_counted(calls: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """The calls in the few numbers that each round reads, and their `repeated_alleles`.
+
+    A tumour counts once in a gene's channel, by its `first` call, and once at a missense site, by the `placed` one.
+    """
+    # Errors and showers tell how readily a gene gets calls, as silent ones do, and no more.
+    channel, spot = calls["channel"].mask(calls["neutral"], SILENT), _spots(calls)
+    calls = calls.assign(channel=channel, spot=spot)
+    counted = calls[["tumour", "row", "channel", "site", "spot", "sharing"]].assign(
+        first=events.first_of(calls, "channel"),
+        placed=(channel == MISSENSE) & (spot >= 0) & events.first_of(calls, "channel", "spot"),
+        indel=(channel == FRAMESHIFT) | (calls["consequence"] == "inframe"),
+    )
+    return counted, lone_alleles.repeated_alleles(calls)
 
 
 def _spots(calls: pd.DataFrame) -> Ints:
