@@ -1,34 +1,43 @@
 """Whole commands of this checkout beside those of an earlier release, each on a fresh server of its own.
 
-python benchmarks/beside_release.py RELEASE_EXECUTABLE [DATA] [--cohort BRCA]
+python benchmarks/beside_release.py RELEASE_EXECUTABLE [DATA] [--cohort BRCA | --patients 10000]
 
 The two take turns at each command, and take turns to go first. CPU is the command's and its server's together.
 """
 
 import argparse
 import os
-import subprocess
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from whole_commands import DRIVERGRAPH, measure, throwaway_server
+import scale
+from whole_commands import DRIVERGRAPH, compile_modules, measure, throwaway_server
 
-# As pip does on installing. A checkout would otherwise compile its modules within the timed commands.
-COMPILE = """
-import compileall, os, drivergraph
-for folder, _, _ in os.walk(drivergraph.__path__[0], followlinks=True):
-    compileall.compile_dir(folder, maxlevels=0, quiet=1)
-"""
 PARTS = {"neo4j/data/databases": "the store", "neo4j/data": "with its logs"}
 
 
-def steps(data, cohort):
+def real_loads(data, cohort):
     return {
-        "db start, a new graph": ["db", "start"],
         "load genes (names)": ["load", "genes", data / "genes/hgnc.tsv.gz"],
         "load genes (covariates)": ["load", "genes", data / "genes/covariates.tsv.gz"],
         "load network": ["load", "network", data / "networks/string_v10.5_prodigy.tsv.gz", "--name", "net"],
         "load cohort": ["load", "cohort", data / "cohorts" / cohort, "--name", "C"],
+    }
+
+
+def simulated_loads(files):
+    return {
+        "load genes (covariates)": ["load", "genes", files["covariates"]],
+        "load network": ["load", "network", files["network"], "--name", "net"],
+        "load cohort": scale.words(f"load cohort --name C {scale.COHORT}", files),
+    }
+
+
+def steps(loads):
+    return {
+        "db start, a new graph": ["db", "start"],
+        **loads,
         "run": ["run", "C"],
         "drivers": ["drivers", "C"],
         "drivers, again": ["drivers", "C"],
@@ -51,19 +60,26 @@ def main():
     parser.add_argument("release", type=Path)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--cohort", default="BRCA")
+    parser.add_argument("--patients", type=int, help="simulate this many, with mutations and expression")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the simulated files")
     arguments = parser.parse_args()
     os.environ.pop("DRIVERGRAPH_JAVA_OPTIONS", None)
     with ExitStack() as stack:
+        if arguments.patients:
+            folder = arguments.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            loads = simulated_loads(scale.write_cohort(folder, arguments.patients))
+        else:
+            loads = real_loads(arguments.data, arguments.cohort)
         sides = [
             (program, stack.enter_context(throwaway_server())) for program in (arguments.release, DRIVERGRAPH)
         ]
         for program, _ in sides:
-            subprocess.run([program.with_name("python"), "-c", COMPILE], check=True)
+            compile_modules(program)
         print(
             "| command | release, s | now, s | ratio | release, CPU s | now, CPU s | ratio |\n|---|"
             + "--:|" * 6
         )
-        for turn, (name, words) in enumerate(steps(arguments.data, arguments.cohort).items()):
+        for turn, (name, words) in enumerate(steps(loads).items()):
             costs = {program: measure(server, words, program) for program, server in sides[:: (-1) ** turn]}
             before, now = (costs[program] for program, _ in sides)
             if name == "db stop":

@@ -7,8 +7,9 @@ import time
 from pathlib import Path
 
 import pandas as pd
-from whole_commands import measure, throwaway_server
+from whole_commands import compile_modules, measure, throwaway_server
 
+import drivergraph
 from drivergraph import DriverGraph
 
 SIZES = {"small": ("KICH", "hint_hi2012"), "large": ("BRCA", "irefindex9")}
@@ -20,18 +21,27 @@ def steps(data, cohort, network, patient):
     edges, folder = data / f"networks/{network}.tsv.gz", data / f"cohorts/{cohort}"
     cgc, hotspots = data / "drivers/cgc_2024-06.tsv", data / "drivers/cancerhotspots_v3.tsv"
     kegg, civic = data / "pathways/kegg_r101.gmt.gz", data / "drugs/civic_evidence_2020-03.tsv"
-    files = {path.name: path for path in (names, covariates, edges, folder, cgc, hotspots, kegg, civic)}
+    positions, pfam = data / "genes/positions_grch37.tsv.gz", data / "genes/pfam_domains.tsv.gz"
+    cgi, copies = data / "variants/cgi_validated_2018.tsv.gz", data / f"copy_number/calls/{cohort}.tsv.gz"
+    paths = (names, covariates, edges, folder, cgc, hotspots, kegg, civic, positions, pfam, cgi, copies)
+    files = {path.name: path for path in paths}
     both = ["integrated", "lpdriver"]
     calls = {
         "db start": lambda g: g.start(),
         f"load genes {names.name}": lambda g: g.load_genes(names),
         f"load genes {covariates.name}": lambda g: g.load_genes(covariates),
+        f"load genes {positions.name}": lambda g: g.load_genes(positions),
         f"load network {edges.name} --name net": lambda g: g.load_network(edges, "net"),
         f"load gene-set {cgc.name} --name cgc": lambda g: g.load_gene_set(cgc, "cgc"),
         f"load pathways {kegg.name} --name kegg": lambda g: g.load_pathways(kegg, "kegg"),
         f"load drugs {civic.name} --name civic": lambda g: g.load_drugs(civic, "civic"),
         f"load hotspots {hotspots.name} --name hot": lambda g: g.load_hotspots(hotspots, "hot"),
+        f"load variants {cgi.name} --name cgi": lambda g: g.load_variants(cgi, "cgi"),
+        f"load domains {pfam.name} --name pfam": lambda g: g.load_domains(pfam, "pfam"),
         f"load cohort {cohort} --name C": lambda g: g.load_cohort(folder, name="C"),
+        f"load cohort --name C --append --copy-number {copies.name}": lambda g: g.load_cohort(
+            name="C", append=True, copy_number=copies
+        ),
         "cohort create S --from C --where gender=FEMALE": lambda g: g.create_cohort(
             "S", "C", where={"gender": "FEMALE"}
         ),
@@ -52,6 +62,15 @@ def steps(data, cohort, network, patient):
         "browse --no-open": lambda g: g.browse(open_browser=False),
         f"explain C {patient}": lambda g: g.explain("C", patient),
         "score C --mutations one.maf": lambda g: g.score("C", mutations="one.maf"),
+        "score --mutations one.maf": lambda g: drivergraph.score(mutations="one.maf"),
+        "report --mutations one.maf --out one.html": lambda g: drivergraph.report(
+            drivergraph.score("one.maf"), "one.html"
+        ),
+        f"rank {cohort} --out ranked": lambda g: drivergraph.rank(drivergraph.read_inputs(folder), "ranked"),
+        "atlas build lab --from C": lambda g: g.build_atlas("lab", "C"),
+        "atlas export lab --out lab.atlas": lambda g: g.export_atlas("lab", "lab.atlas"),
+        "load atlas lab.atlas --name copy": lambda g: g.load_atlas("lab.atlas", "copy"),
+        "atlas show --gene TP53": lambda g: g.show_atlas(gene="TP53"),
         "evaluate C --truth cgc": lambda g: g.evaluate("C", "cgc"),
         "sweep C --truth cgc --method lpdriver --vary alpha=0.3,0.5,0.7": lambda g: g.sweep(
             "C", "cgc", method="lpdriver", vary={"alpha": [0.3, 0.5, 0.7]}
@@ -62,6 +81,11 @@ def steps(data, cohort, network, patient):
         "stats novel C --truth cgc": lambda g: g.novel("C", "cgc"),
         "stats cooccurrence C": lambda g: g.cooccurrence("C"),
         "stats survival C": lambda g: g.survival("C"),
+        "stats compare C --by gender": lambda g: g.compare("C", "gender"),
+        "plot lollipop C --gene TP53 --out plot.pdf": lambda g: g.plot(
+            "lollipop", "C", "plot.pdf", gene="TP53"
+        ),
+        "plot copy-number C --out plot.pdf": lambda g: g.plot("copy-number", "C", "plot.pdf"),
         "plot oncoplot C --out plot.pdf": lambda g: g.plot("oncoplot", "C", "plot.pdf"),
         "report C --truth cgc --out cohort.html": lambda g: g.report("C", "cohort.html", truth=["cgc"]),
         f"report C --patient {patient} --out patient.html": lambda g: g.report(
@@ -69,6 +93,7 @@ def steps(data, cohort, network, patient):
         ),
         "export drivers C --out calls.parquet": lambda g: g.export("drivers", "C", "calls.parquet"),
         "export genes C --out genes.tsv": lambda g: g.export("genes", "C", "genes.tsv"),
+        "export model C --out C.model": lambda g: g.export("model", "C", "C.model"),
         "load ranking genes.tsv --cohort C --name other": lambda g: g.load_ranking(
             "genes.tsv", "other", cohort="C"
         ),
@@ -105,6 +130,7 @@ def main():
     parser.add_argument("--size", choices=SIZES, action="append")
     options = parser.parse_args()
     data = options.data.resolve()
+    compile_modules()
     for cohort, network in (SIZES[size] for size in options.size or SIZES):
         maf = pd.read_csv(data / f"cohorts/{cohort}/mutations.maf.gz", sep="\t", dtype="str")
         sample = maf["Tumor_Sample_Barcode"].iloc[0]

@@ -17,6 +17,12 @@ from drivergraph.server.local import LocalServer
 
 DRIVERGRAPH = Path(sys.executable).with_name("drivergraph")
 PHASES = ("read", "pull", "compute", "write")
+# As pip does on installing. A checkout would otherwise compile its modules within the timed commands.
+_COMPILE = """
+import compileall, os, drivergraph
+for folder, _, _ in os.walk(drivergraph.__path__[0], followlinks=True):
+    compileall.compile_dir(folder, maxlevels=0, quiet=1)
+"""
 
 
 class Cost(NamedTuple):
@@ -39,6 +45,10 @@ def throwaway_server():
             yield server
         finally:
             server.stop()
+
+
+def compile_modules(program=DRIVERGRAPH):
+    subprocess.run([program.with_name("python"), "-c", _COMPILE], check=True)
 
 
 def _cpu_seconds(server):
