@@ -30,6 +30,7 @@ _GENE_COLUMNS = (
     "rank", "score", "significant", "q_value", "own_q_value", "frequency", "observed", "expected",
     "observed_truncating", "expected_truncating", "atlas_prior", "known_in", "description",
 )  # fmt: skip
+_TOLD_BY = ("alteration", "consequence", "protein_change", "residue", "partner", "end", "frame")
 # The script gives these names a meaning, so a clinical column gives way to them.
 _TAKEN = (*_CALL_COLUMNS, *_REASON_COLUMNS, "gene", "genes", "variant", "kind", "vaf", "altered", "explained")
 
@@ -54,16 +55,15 @@ def explore(
     calls = calls[[*_PAIR, *shown_columns(calls.columns)]].sort_values(["patient", "rank"], ignore_index=True)
     altered = counted_alterations(profiles)
     carried = altered[_PAIR].drop_duplicates()
-    pairs = calls[[*_PAIR, "rank"]].merge(carried, how="outer")
-    sizes = pairs["gene"].value_counts().sort_index()
+    unranked = carried[carried.merge(calls[[*_PAIR, "rank"]], how="left")["rank"].isna().to_numpy()]
+    sizes = pd.concat([calls["gene"], unranked["gene"]]).value_counts().sort_index()
     order = pd.Index(genes["gene"]).append(sizes.index).unique().rename("gene")
-    unranked = pairs.loc[pairs["rank"].isna(), _PAIR]
 
     best = (calls["rank"] <= BEST_PER_PATIENT) | _is_true(calls, "confident")
     best |= calls.get("known_effect", pd.Series(index=calls.index)).isin(["oncogenic", "likely_oncogenic"])
     held = calls.assign(explained=best)[best | _of_best_genes(calls, order, MOST_CALLS)]
     wanted = pd.concat([held[_PAIR], unranked[_of_best_genes(unranked, order, MOST_UNRANKED)]])
-    alterations = _alterations(altered.merge(wanted))
+    alterations = _alterations(altered[[*_PAIR, *_TOLD_BY, "vaf"]].merge(wanted))
 
     of_genes = genes.set_index("gene")
     of_genes = of_genes[[name for name in of_genes if name in _GENE_COLUMNS or is_part(name)]]
@@ -75,9 +75,13 @@ def explore(
     ids = pd.Index(
         sorted(set(calls["patient"].unique()).union(*assayed_for(profiles).values())), name="patient"
     )
-    ranks = pairs.groupby("patient")["rank"]
-    totals = pd.DataFrame({"calls": ranks.count(), "unranked": ranks.size() - ranks.count()})
-    totals = totals.reindex(ids, fill_value=0).assign(sequenced=ids.isin(profiles.sequenced))
+    totals = pd.DataFrame(
+        {
+            "calls": calls["patient"].value_counts().reindex(ids, fill_value=0),
+            "unranked": unranked["patient"].value_counts().reindex(ids, fill_value=0),
+            "sequenced": ids.isin(profiles.sequenced),
+        }
+    )
     tables = {
         "calls": _calls(held),
         "alterations": alterations,
@@ -118,8 +122,7 @@ def _calls(held: pd.DataFrame) -> pd.DataFrame:
 def _alterations(rows: pd.DataFrame) -> pd.DataFrame:
     """The variant is the protein change, unless that would say too little."""
     variant = rows["protein_change"].mask(rows["consequence"] == "splice")
-    told_by = ["gene", "alteration", "consequence", "protein_change", "residue", "partner", "end", "frame"]
-    unnamed = rows.loc[variant.isna(), told_by]
+    unnamed = rows.loc[variant.isna(), ["gene", *_TOLD_BY]]
     distinct = unnamed.drop_duplicates()
     worded = unnamed.merge(distinct.assign(words=in_words(distinct)), how="left")
     variant[unnamed.index] = worded["words"].array
