@@ -15,6 +15,12 @@ def find_genes(db: Database, text: str) -> dict[str, bool]:
     return {}
 
 
+def gene_ids(db: Database, symbols: list[str]) -> dict[str, int]:
+    """`id(gene)` of those that are stored."""
+    found = "MATCH (gene:Gene) WHERE gene.symbol IN $symbols RETURN collect([gene.symbol, id(gene)])"
+    return dict(db.value(found, symbols=symbols))
+
+
 def gene_symbols(db: Database, nodes: list[int]) -> list[str]:
     """By `id(gene)`. A symbol lies among dozens of properties, so a long table asks for each gene's once."""
     symbols = db.value(

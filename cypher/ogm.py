@@ -1,4 +1,4 @@
-"""py2neo object models of genes, patients and cohorts. They need the extra: pip install 'drivergraph[ogm]'.
+"""py2neo object models of genes, patients and cohorts. They need the extra `ogm`.
 
 repository = connect(graph.db)
 patient = repository.match(Patient).where(cohort="LUAD", id="TCGA-05-4244").first()
@@ -13,7 +13,9 @@ from drivergraph.model.errors import UsageError
 try:
     from py2neo.ogm import Model, Property, RelatedFrom, RelatedTo, Repository
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError("The object models need py2neo: pip install 'drivergraph[ogm]'") from error
+    raise ModuleNotFoundError(
+        "The object models need py2neo. Install drivergraph with its extra: pip install '.[ogm]'"
+    ) from error
 
 
 class Gene(Model):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""What figures and exports need to know about a few genes."""
+"""What explanations, figures and exports need to know about a few genes."""
 
 import pandas as pd
 
@@ -59,3 +59,17 @@ def read_neighbours(db: Database, network: Item, gene: str) -> list[str]:
         key=network.key,
     )
     return found
+
+
+def read_ranks(db: Database, cohort: str, patient: str, genes: list[str]) -> pd.DataFrame:
+    """gene, key, rank, mutated_rank and score, under every run that ranked these genes for the patient."""
+    return read_grouped(
+        db,
+        "MATCH (:Cohort {name: $cohort})<-[:IN_COHORT {id: $patient}]-(p) WITH p "
+        "MATCH (p)<-[x:CANDIDATE_DRIVER_OF]-(gene) WHERE [gene.symbol] IN $genes "  # from the patient, not the genes
+        "RETURN gene.symbol, collect([x.run, x.rank, x.mutated_rank, x.score])",
+        {"gene": "str", "key": "str", "rank": "int64", "mutated_rank": "Int64", "score": "float64"},
+        cohort=cohort,
+        patient=patient,
+        genes=[[gene] for gene in genes],
+    )

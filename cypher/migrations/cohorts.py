@@ -4,8 +4,7 @@ import re
 
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
-
-PATIENTS_PER_BATCH = 500
+from drivergraph.cypher.store.batches import EACH_PATIENT, by_patients
 
 
 def flag_analysed_samples(db: Database) -> None:
@@ -53,8 +52,4 @@ def name_selecting_columns(db: Database) -> None:
 
 def _for_each_patient(db: Database, change: str) -> None:
     patients = db.value("MATCH (p:Patient) RETURN collect(elementId(p))")
-    for start in range(0, len(patients), PATIENTS_PER_BATCH):
-        db.write(
-            f"UNWIND $patients AS patient MATCH (p) WHERE elementId(p) = patient WITH p {change}",
-            patients=patients[start : start + PATIENTS_PER_BATCH],
-        )
+    by_patients(lambda some: db.write(f"{EACH_PATIENT} {change}", patients=some), patients)

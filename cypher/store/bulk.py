@@ -2,28 +2,26 @@
 
 import io
 import itertools
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from drivergraph.cypher.database import LANES, Database
+from drivergraph.cypher.database import Database
 from drivergraph.cypher.lookups import gene_symbols
+from drivergraph.cypher.store.batches import in_batches
 from drivergraph.model.item import Item
 from drivergraph.model.network import positions
-from drivergraph.model.progress import counted, step
+from drivergraph.model.progress import step
 
 # Sized so that a transaction in each lane fits the smallest server that we configure.
 VALUES_PER_BATCH = 80_000
 ROWS_AT_ONCE = 200_000
 BYTES_PER_NODE = 4 * 2**20
 GENE = "gene"
-
-Result = TypeVar("Result")
 
 
 def plain(column: pd.Series) -> list[Any]:
@@ -44,11 +42,8 @@ def quoted(name: str) -> str:
     return "`" + name.replace("\\u0060", "`").replace("`", "``") + "`"
 
 
-def _in_batches(write: Callable[[slice], Result], rows: int, values_per_row: int, what: str) -> list[Result]:
-    size = max(1, VALUES_PER_BATCH // values_per_row)
-    batches = [slice(start, start + size) for start in range(0, rows, size)]
-    with ThreadPoolExecutor(LANES) as senders:
-        return list(counted(senders.map(write, batches), what, len(batches)))
+def _rows_per_batch(values_per_row: int) -> int:
+    return max(1, VALUES_PER_BATCH // values_per_row)
 
 
 def _row_in_cypher(table: pd.DataFrame) -> list[str]:
@@ -71,7 +66,9 @@ def create_nodes(db: Database, label: str, table: pd.DataFrame, *, values_per_ro
         rows = table.iloc[batch]
         return list(db.write(query, rows=len(rows), **_as_parameters(rows))[0][0])
 
-    ids = _in_batches(write, len(table), values_per_row + table.shape[1] + 4, f"{label} nodes")
+    ids = in_batches(
+        write, len(table), _rows_per_batch(values_per_row + table.shape[1] + 4), f"{label} nodes"
+    )
     return pd.Series(list(itertools.chain.from_iterable(ids)), index=table.index, dtype=object)
 
 
@@ -85,7 +82,7 @@ def set_properties(db: Database, nodes: pd.Series, table: pd.DataFrame) -> None:
     def write(batch: slice) -> None:
         db.write(query, nodes=nodes.iloc[batch].tolist(), **_as_parameters(table.iloc[batch]))
 
-    _in_batches(write, len(table), table.shape[1] + 4, "properties")
+    in_batches(write, len(table), _rows_per_batch(table.shape[1] + 4), "properties")
 
 
 def merge_nodes(db: Database, label: str, key: str, values: Iterable[str]) -> pd.Series:
@@ -145,8 +142,8 @@ def create_relationships(
         pd.factorize(side, use_na_sentinel=False) for side in (starts, ends)
     )
     ids = np.array([*start_ids, *end_ids], dtype=object)
-    values_per_row += len(pairs) + 3
-    order = _in_tiles(first, second, VALUES_PER_BATCH / values_per_row)
+    size = _rows_per_batch(values_per_row + len(pairs) + 3)
+    order = _in_tiles(first, second, size)
 
     def write(batch: slice) -> None:
         rows = order[batch]
@@ -163,10 +160,10 @@ def create_relationships(
         if created != len(rows):
             raise RuntimeError(f"a node of a {kind} relationship is missing")
 
-    _in_batches(write, len(order), values_per_row, f"{kind} relationships")
+    in_batches(write, len(order), size, f"{kind} relationships")
 
 
-def _in_tiles(first: NDArray[np.intp], second: NDArray[np.intp], rows_per_batch: float) -> NDArray[np.intp]:
+def _in_tiles(first: NDArray[np.intp], second: NDArray[np.intp], rows_per_batch: int) -> NDArray[np.intp]:
     """An order of the rows in which a batch joins few nodes: Neo4j rewrites each node once per transaction."""
     if len(first) <= rows_per_batch:
         return np.arange(len(first))

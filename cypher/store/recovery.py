@@ -4,12 +4,12 @@ from typing import Any
 
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog, extension
+from drivergraph.cypher.store.batches import EACH_PATIENT, by_patients
 from drivergraph.cypher.store.kinds import ANY_ITEM, PACKED, STORED_KINDS, Pattern
 from drivergraph.model.item import Item
-from drivergraph.model.progress import counted, step
+from drivergraph.model.progress import step
 
 STAGED = "(staged) "
-PATIENTS_PER_BATCH = 200
 
 
 def unfinished(db: Database) -> list[Item]:
@@ -70,13 +70,13 @@ def _each(db: Database, item: Item, pattern: Pattern, change: str, **parameters:
     """Apply a change after which x no longer matches, in batches."""
     parameters |= {"node_id": item.node_id, "key": item.key, "cohort": item.cohort}
     query = f"{pattern.match} WITH * LIMIT {pattern.batch} {change} RETURN count(*)"
-    groups: list[list[str]] = [[]]
-    if pattern.by_patient:
-        query = f"UNWIND $patients AS patient MATCH (p) WHERE elementId(p) = patient WITH p {query}"
-        patients = list(catalog.members(db, item.cohort or item.name).values())
-        groups = [
-            patients[at : at + PATIENTS_PER_BATCH] for at in range(0, len(patients), PATIENTS_PER_BATCH)
-        ]
-    for group in counted(groups, "patients" if pattern.by_patient else "the rest"):
-        while db.write(query, patients=group, **parameters)[0][0] == pattern.batch:
+
+    def repeat(query: str, **more: Any) -> None:
+        while db.write(query, **parameters, **more)[0][0] == pattern.batch:
             pass
+
+    if pattern.by_patient:
+        patients = list(catalog.members(db, item.cohort or item.name).values())
+        by_patients(lambda some: repeat(f"{EACH_PATIENT} {query}", patients=some), patients)
+    else:
+        repeat(query)

@@ -23,8 +23,8 @@ import signal, sys, neo4j
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 from drivergraph.cli.main import main
 run = neo4j.Transaction.run
-def halting(transaction, query, *rest):
-    result = run(transaction, query, *rest)
+def halting(transaction, query, *rest, **named):
+    result = run(transaction, query, *rest, **named)
     if sys.argv[1] in query:
         neo4j.Transaction.run = run
         result.peek()
@@ -130,7 +130,7 @@ def test_one_ctrl_c_ends_a_long_query_and_a_wait_for_the_lock(workspace):
     with Workspace(workspace.home) as other:
         interrupted(workspace.db, endless, lambda: other.db.rows(endless, {}))
         with workspace.writing():
-            interrupted(workspace.db, "MATCH (lock:", other.writing().__enter__)
+            interrupted(workspace.db, "UNWIND $names", other.writing().__enter__)
         with other.writing() as db:
             assert db.write("RETURN 1")[0][0] == 1
 

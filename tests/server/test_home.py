@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from drivergraph.model.errors import ConflictError
+from drivergraph.model.errors import ConflictError, ServerError
 from drivergraph.server.local import LocalServer
 
 STATE = json.dumps({"bolt": 7000, "http": 7001, "host": None, "pid": None})
@@ -79,3 +79,9 @@ def test_other_things_in_a_home_stay_as_they_are(tmp_path):
     assert [path.name for path in (tmp_path / "neo4j/data/databases").iterdir()] == ["b"]
     assert [text for _, text in contents(tmp_path).values()].count("mine") == 4
     assert [stat.S_IMODE(path.stat().st_mode) for path in (tmp_path, tmp_path / "neo4j")] == [0o750, 0o700]
+
+
+def test_a_home_that_cannot_be_made_names_the_setting(tmp_path):
+    fill(tmp_path, {"file": ""})
+    with pytest.raises(ServerError, match=r"file/home cannot be made.*DRIVERGRAPH_HOME"):
+        LocalServer(tmp_path / "file" / "home").start()

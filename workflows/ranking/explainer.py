@@ -93,7 +93,11 @@ class Explainer:
     ) -> TumourExplanation:
         """Explain `genes`, which are symbols; by default, the `shown_genes`."""
         profiles, calls = self.profiles.of_patients([patient]), _of(self.calls, patient)
-        ranking, findings = _of(self.ranking, patient), self._findings_of(profiles, calls)
+        ranking = _of(self.ranking, patient)
+        if list(self.patients) == [patient]:
+            profiles, findings = self.profiles, self._findings
+        else:
+            findings = self._findings_of(profiles, calls)
         altered = profiles.alterations
         words = in_words(altered)
         counts = (altered["alteration"] != "mutation") | altered["consequence"].isin(NONSILENT)

@@ -5,11 +5,10 @@ from collections.abc import Collection
 import pandas as pd
 
 from drivergraph.analytics.integrated.saved import FittedModel
-from drivergraph.cypher.annotations import read_ranks
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.runs import read_fitted, read_rewired
-from drivergraph.cypher.subgraphs import read_neighbours
+from drivergraph.cypher.subgraphs import read_neighbours, read_ranks
 from drivergraph.model.item import Item, Kind, knowledge_sources
 from drivergraph.workflows.ranking.explainer import GraphFacts
 
