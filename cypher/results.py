@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import Any
 
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.lookups import gene_symbols
@@ -67,7 +68,7 @@ def top_calls(
     )
     nodes = list({call[1] for _, calls in records for call in calls})
     symbols = dict(zip(nodes, gene_symbols(db, nodes), strict=True))
-    rows = []
+    rows: list[list[Any]] = []
     for id, calls in sorted(records, key=itemgetter(0)):
         named = ([id, rank, symbols[gene], *values] for rank, gene, *values in calls)
         rows += sorted(named, key=itemgetter(1, 2))[:top]

@@ -14,7 +14,7 @@ from drivergraph.cypher.database import Database
 from drivergraph.cypher.lookups import gene_symbols
 from drivergraph.cypher.store.batches import in_batches
 from drivergraph.model.item import Item
-from drivergraph.model.network import positions
+from drivergraph.model.lookup import positions
 from drivergraph.model.progress import step
 
 # Sized so that a transaction in each lane fits the smallest server that we configure.
