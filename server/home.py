@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from drivergraph.model.errors import ConflictError, ServerError
+from drivergraph.model.errors import ConflictError
 
 SERVER_FOLDER = "neo4j"
 TRIAL_HOME = "restoring"
@@ -24,13 +24,7 @@ def claim(home: Path) -> None:
     if not _is_our_server(folder):
         _refuse(home, _foreign(home))
         check_trial_home(home)
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise ServerError(
-            f"The graph's folder {home} cannot be made: {error.strerror}. "
-            "Set DRIVERGRAPH_HOME to a folder that you may write to."
-        ) from None
+    home.mkdir(parents=True, exist_ok=True)
     if {entry.name for entry in home.iterdir()} <= _NAMES:
         home.chmod(PRIVATE)
     folder.mkdir(exist_ok=True)

@@ -237,14 +237,20 @@ class LocalServer:
     @contextmanager
     def alone(self) -> Iterator[None]:
         """Keep other commands from starting or stopping the server."""
-        claim(self.home)
+        try:
+            claim(self.home)
+        except (PermissionError, NotADirectoryError) as error:
+            raise ServerError(
+                f"The graph cannot be kept in {self.home}: {error.strerror}. "
+                "Set DRIVERGRAPH_HOME to a folder that you may write to."
+            ) from None
         with self._lock:
             yield
 
     def _state(self) -> State:
         try:
             return State(**json.loads(self._state_file.read_text()))
-        except (FileNotFoundError, ValueError, TypeError):
+        except (FileNotFoundError, NotADirectoryError, PermissionError, ValueError, TypeError):
             return State()
 
     def _save(self, state: State) -> None:

@@ -83,5 +83,5 @@ def test_other_things_in_a_home_stay_as_they_are(tmp_path):
 
 def test_a_home_that_cannot_be_made_names_the_setting(tmp_path):
     fill(tmp_path, {"file": ""})
-    with pytest.raises(ServerError, match=r"file/home cannot be made.*DRIVERGRAPH_HOME"):
+    with pytest.raises(ServerError, match=r"cannot be kept in .*file/home.*DRIVERGRAPH_HOME"):
         LocalServer(tmp_path / "file" / "home").start()

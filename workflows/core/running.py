@@ -8,7 +8,4 @@ from drivergraph.server.local import LocalServer
 
 def graph_is_running() -> bool:
     """Of the graph that the command line uses. A user's own server is taken to be up."""
-    try:
-        return bool(os.environ.get("DRIVERGRAPH_NEO4J_URI") or LocalServer(settings.home_folder()).running())
-    except PermissionError:  # in a container, HOME is often another user's
-        return False
+    return bool(os.environ.get("DRIVERGRAPH_NEO4J_URI") or LocalServer(settings.home_folder()).running())
