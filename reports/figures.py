@@ -2,8 +2,10 @@
 
 import functools
 import io
+import re
 import textwrap
 import warnings
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +62,7 @@ _UNDATED: dict[str, dict[str, Any]] = {
     "pdf": {"CreationDate": None},
     "png": {},
 }
+_CLIP_PATH = re.compile(r'<clipPath id="(\w+)">(.*?)</clipPath>', re.DOTALL)
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -142,7 +145,11 @@ def as_svg(figure: Figure, keywords: str | None = None) -> str:
         # The viewer's own fonts draw this text.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         _render(figure, text, "svg", keywords)
-    return for_terminal(text.getvalue())  # XML forbids control characters too
+    svg = text.getvalue()
+    # Matplotlib names a clip path by its unrounded place, whose last bits vary from one run to the next.
+    for number, (name, shape) in enumerate(_CLIP_PATH.findall(svg)):
+        svg = svg.replace(name, f"clip{number}-{zlib.crc32(shape.encode()):x}")
+    return for_terminal(svg)  # XML forbids control characters too
 
 
 @styled

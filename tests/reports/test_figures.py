@@ -12,7 +12,7 @@ from drivergraph.model.carriers import find_carriers
 from drivergraph.model.mutations import MUTATION_COLUMNS, with_columns
 from drivergraph.model.profiles import Profiles
 from drivergraph.reports.alterations import MUTATION_COLOURS
-from drivergraph.reports.figures import save_figure
+from drivergraph.reports.figures import as_svg, new_figure, save_figure
 from drivergraph.reports.files import written_whole
 from drivergraph.reports.network_plot import network_plot
 from drivergraph.reports.oncoplot import oncoplot
@@ -28,6 +28,19 @@ def test_a_figure_is_saved_as_its_ending_says_and_always_alike(tmp_path, ending,
         save_figure(score_plot(RANKED, "title").figure, file)
     assert files[0].read_bytes().startswith(start)
     assert files[0].read_bytes() == files[1].read_bytes()
+
+
+def test_an_svg_does_not_depend_on_the_last_bits_of_its_layout():
+    def drawn(left):
+        figure = new_figure()
+        figure.set_layout_engine("none")
+        figure.add_axes((left, 0.1, 0.8, 0.8)).plot([0, 1])
+        return as_svg(figure)
+
+    assert drawn(0.1) == drawn(0.1 + 1e-15) != drawn(0.11)
+    root = ElementTree.fromstring(drawn(0.1))
+    used = {each.get("clip-path") for each in root.iter()} - {None}
+    assert used == {f"url(#{each.get('id')})" for each in root.findall(".//{*}clipPath")} != set()
 
 
 def test_text_is_drawn_as_written(tmp_path):
