@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from drivergraph.cli.options import pairs
+from drivergraph.model.errors import UsageError
 
 _KNOWLEDGE = "Shown beside the ranking. Repeatable."
 
@@ -87,4 +88,7 @@ def needs_graph(*names: object) -> bool:
     """A graph is asked if anything in it is named, or if it is running anyway."""
     from drivergraph.workflows.core.running import graph_is_running
 
-    return any(name is not None for name in names) or graph_is_running()
+    try:
+        return any(name is not None for name in names) or graph_is_running()
+    except UsageError:  # without a home folder there is no graph
+        return False

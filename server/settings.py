@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
@@ -16,15 +17,18 @@ OWN_CGROUP = Path("/proc/self/cgroup")
 
 
 def home_folder() -> Path:
-    return _folder("DRIVERGRAPH_HOME", platformdirs.user_data_path("drivergraph"))
+    return _folder("DRIVERGRAPH_HOME", platformdirs.user_data_path)
 
 
 def cache_folder() -> Path:
-    return _folder("DRIVERGRAPH_CACHE", platformdirs.user_cache_path("drivergraph"))
+    return _folder("DRIVERGRAPH_CACHE", platformdirs.user_cache_path)
 
 
-def _folder(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().resolve()
+def _folder(variable: str, default: Callable[[str], Path]) -> Path:
+    try:
+        return Path(os.environ.get(variable) or default("drivergraph")).expanduser().resolve()
+    except RuntimeError:  # a container may run under a user who has no account
+        raise UsageError(f"You have no home folder. Set {variable} to the full path of a folder.") from None
 
 
 def threads() -> int:

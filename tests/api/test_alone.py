@@ -79,12 +79,14 @@ def test_a_fresh_install_scores_and_reports_with_no_home_and_no_heavy_library(tm
     assert [path.name for path in tmp_path.iterdir()] == ["r.html"]
 
 
-def test_a_home_that_cannot_be_read_is_no_graph(cli, monkeypatch):
-    def refuse(server):
-        raise PermissionError(13, "Permission denied")
+def test_a_user_with_no_home_folder_scores_and_is_told_where_to_keep_a_graph(cli, monkeypatch):
+    def unknown(name):
+        raise RuntimeError("could not determine the home directory")
 
-    monkeypatch.setattr("drivergraph.server.local.LocalServer.running", refuse)
+    monkeypatch.setattr("platformdirs.user_data_path", unknown)
+    monkeypatch.delenv("DRIVERGRAPH_HOME", raising=False)
     assert cli("score", "--mutations", EXAMPLE, "--top", "1").rows[0]["patient"] == "T1"
+    assert "Set DRIVERGRAPH_HOME" in cli("list", code=2).err
 
 
 def test_a_folder_that_cannot_be_written_is_named_before_the_work(cli, tmp_path, monkeypatch):
