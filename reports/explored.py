@@ -138,7 +138,10 @@ def _patients(
 ) -> pd.DataFrame:
     calls = calls[(calls["rank"] <= _NAMED_PER_PATIENT) | _is_true(calls, "confident")]
     named = alterations.merge(calls[_PAIR])
-    calls = calls.join(_joined(named["variant"], [named["patient"], named["gene"]], " + "), on=_PAIR)
+    variants = _joined(named["variant"], [named["patient"], named["gene"]], " + ").to_dict()
+    # A join fails in pandas where both sides are empty, as they are for a list of the cohort's genes.
+    pairs = zip(calls["patient"], calls["gene"], strict=True)
+    calls = calls.assign(variant=pd.array([variants.get(pair) for pair in pairs], dtype="str"))
     unmutated = calls["variant"].isna() & ~_is_true(calls.fillna({"mutated": True}), "mutated")
     label = (calls["gene"] + " " + calls["variant"].mask(unmutated, "(unmutated)").fillna("")).str.strip()
     first, confident = calls.drop_duplicates("patient").set_index("patient"), _is_true(calls, "confident")
