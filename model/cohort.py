@@ -51,6 +51,9 @@ class Cohort(Altered):
     panels: Mapping[str, frozenset[str]] = field(default_factory=dict)
     cancer: str | None = None
     unrecorded: tuple[str, ...] = ()  # columns of mutations that the release which stored them did not keep
+    plain_design: bool = (
+        False  # the check of its design found no repeated person, and no panel to add or lift
+    )
 
     @property
     def patients(self) -> pd.Index:

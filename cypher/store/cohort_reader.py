@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from drivergraph.cypher.database import Database
+from drivergraph.cypher.lookups import gene_ids
 from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.bulk import GENE, read_grouped, symbols_of, unpack
 from drivergraph.cypher.store.cohort_writer import EXPRESSION_TYPE
@@ -27,10 +28,18 @@ _MEMBERS = (
 
 
 def read_cohort(
-    db: Database, item: Item, parts: Collection[DataKind] = WHOLE, *, only: list[str] | None = None
+    db: Database,
+    item: Item,
+    parts: Collection[DataKind] = WHOLE,
+    *,
+    only: list[str] | None = None,
+    genes: list[str] | None = None,
 ) -> Cohort:
-    """Samples and panels are always read, and of the rest the `parts` asked for; `only` names patients."""
-    reader = _Reader(db, item, only)
+    """Samples and panels are always read, and of the rest the `parts` asked for.
+
+    `only` names the patients, and `genes` those whose alterations are wanted.
+    """
+    reader = _Reader(db, item, only, genes)
     cohort = Cohort(
         samples=reader.samples(),
         alterations=alteration_table(
@@ -44,15 +53,21 @@ def read_cohort(
         panels=reader.panels(),
         cancer=item.properties.get("cancer"),
         unrecorded=tuple(item.properties.get("unrecorded", ())),
+        plain_design=item.properties.get("plain_design", False),
     )
     kind = item.properties.get("sample_kind")
     return cohort.of_tumour_kind(kind) if kind else cohort
 
 
 class _Reader:
-    def __init__(self, db: Database, item: Item, only: list[str] | None) -> None:
+    def __init__(self, db: Database, item: Item, only: list[str] | None, genes: list[str] | None) -> None:
         self.db = db
-        self.scope = {"cohort": item.name, "only": only}
+        self.scope = {
+            "cohort": item.name,
+            "only": only,
+            "genes": genes and list(gene_ids(db, genes).values()),
+        }
+        self.of_genes = "" if genes is None else "WHERE id(gene) IN $genes"
         self.sources: list[str] = item.properties.get("sources", [item.name])
         # Two cohorts of a pool may use one name for different samples or panels.
         self.prefix = "p.cohort + '/' + " if len(self.sources) > 1 else ""
@@ -74,7 +89,10 @@ class _Reader:
 
     def _changes(self, pattern: str, columns: dict[str, str]) -> pd.DataFrame:
         table = self._per_patient(
-            pattern, {**columns, "gene": GENE}, gene="id(gene)", sample=f"{self.prefix}x.sample"
+            f"{pattern} {self.of_genes}",
+            {**columns, "gene": GENE},
+            gene="id(gene)",
+            sample=f"{self.prefix}x.sample",
         )
         return table.sort_values(list(columns), ignore_index=True)
 
@@ -96,7 +114,7 @@ class _Reader:
         """A tumour has thousands, so they come as one list of genes for each sample and call."""
         groups = list(
             self.db.stream(
-                f"{_MEMBERS} CALL (p) {{ MATCH (p)-[x:HAS_COPY_CHANGE]->(gene) "
+                f"{_MEMBERS} CALL (p) {{ MATCH (p)-[x:HAS_COPY_CHANGE]->(gene) {self.of_genes} "
                 "RETURN x.sample AS sample, x.call AS change, collect(id(gene)) AS genes } "
                 f"RETURN member.id, {self.prefix}sample, change, genes",
                 **self.scope,

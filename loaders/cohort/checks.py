@@ -8,7 +8,7 @@ import pandas as pd
 from drivergraph.loaders.cohort.merging import require_one_scale
 from drivergraph.loaders.reading import listing
 from drivergraph.model.cohort import Cohort
-from drivergraph.model.design import Design, check_design
+from drivergraph.model.design import Design
 from drivergraph.model.errors import InputError, examples
 from drivergraph.model.lookup import among
 from drivergraph.model.mutations import NONSILENT
@@ -87,7 +87,7 @@ def _named_alike(genes: pd.Series, others: pd.Series) -> bool:
     return types(genes) == types(others) and not among(genes.str.upper(), others.str.upper()).any()
 
 
-def describe(cohort: Cohort) -> list[str]:
+def describe(cohort: Cohort, profiles: Profiles, design: Design) -> list[str]:
     groups = _patients_by_data(cohort)
     tumours = cohort.samples[cohort.samples["kind"] == "tumour"]
     counts = ", ".join(f"{len(patients):,} with {name}" for name, patients in groups.items())
@@ -129,12 +129,11 @@ def describe(cohort: Cohort) -> list[str]:
                 "Patients with several tumour samples (all stored; the primary is analysed first)", several
             )
         )
-    return notes + (_describe_calls(cohort, sequenced) if len(sequenced) else [])
+    return notes + (_describe_calls(cohort, sequenced, profiles, design) if len(sequenced) else [])
 
 
-def _describe_calls(cohort: Cohort, sequenced: pd.DataFrame) -> list[str]:
+def _describe_calls(cohort: Cohort, sequenced: pd.DataFrame, profiles: Profiles, design: Design) -> list[str]:
     mutations = cohort.mutations
-    design = check_design(profiles := cohort.profiles())
     # The panel that a patient's calls show takes the place of the one that was declared.
     shown, declared = (
         sequenced["patient"].map(one.panel_of).astype("str").fillna("") for one in (design.profiles, profiles)

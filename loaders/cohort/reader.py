@@ -32,6 +32,7 @@ from drivergraph.loaders.variants.mutations import read_mutations
 from drivergraph.loaders.variants.rows import Filters
 from drivergraph.model.account import Loaded
 from drivergraph.model.cohort import SAMPLE_COLUMNS, Cohort
+from drivergraph.model.design import check_design
 from drivergraph.model.errors import InputError, UsageError, unknown_name
 from drivergraph.model.mutations import with_columns
 from drivergraph.model.positions import GenePositions
@@ -75,10 +76,11 @@ def read_cohort(
     require_overlap(cohort)
     if found.samples is not None and parsed.sheet.identities:
         reading.notes += roster.unlisted(cohort.samples)
-    reading.notes += [*parsed.sheet.notes(), *roster.notes(), *describe(cohort)]
+    design = check_design(profiles := cohort.profiles())
+    reading.notes += [*parsed.sheet.notes(), *roster.notes(), *describe(cohort, profiles, design)]
     for table in reading.tables:
         table.name = table.name.replace(scratch, str(files.folder))
-    return reading.finish(cohort)
+    return reading.finish(replace(cohort, plain_design=not design.notes))
 
 
 def _with_folder(files: CohortFiles, scratch: Path, notes: list[str]) -> CohortFiles:

@@ -32,6 +32,11 @@ class Design:
         return [patient for patient, person in self.person_of.items() if patient != person]
 
 
+def as_declared(profiles: Profiles) -> Design:
+    """Of a cohort in which the check is known to find nothing, and so of any part of its alterations."""
+    return Design(profiles, {patient: patient for patient in _everyone(profiles)}, profiles, ())
+
+
 def check_design(profiles: Profiles) -> Design:
     """Find the samples that come from one person, and those that had a panel. Row order plays no part."""
     mutations = profiles.mutations

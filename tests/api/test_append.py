@@ -121,3 +121,26 @@ def test_others_write_while_a_file_is_parsed_and_new_gene_names_still_apply(grap
     monkeypatch.setattr("drivergraph.workflows.loading.load.read_network", slow_reader)
     graph.load_network(small_graph.network(), "net")
     assert graph.db.value("MATCH (:Gene {symbol: 'NEW'})-[e:INTERACTS_WITH]-() RETURN count(e)") == 2
+
+
+def test_carriers_count_people_also_once_a_second_sample_is_appended(graph):
+    calls = pd.DataFrame(
+        {
+            "Tumor_Sample_Barcode": [f"P{number % 4}" for number in range(80)],
+            "Hugo_Symbol": [f"G{number}" for number in range(80)],
+            "Variant_Classification": "Missense_Mutation",
+            "HGVSp_Short": "p.A10V",
+        }
+    )
+
+    def counts():
+        graph.load_ranking(pd.DataFrame({"gene": ["G0", "G1"], "score": [2, 1]}), "theirs", cohort="C")
+        return graph.genes("C", run="theirs")[["gene", "carriers", "assayed"]].to_numpy().tolist()
+
+    graph.load_cohort(name="C", mutations=calls)
+    assert counts() == [["G0", 1, 4], ["G1", 1, 4]]
+    for newcomer, rows in (("NEW", calls[:1]), ("TWIN", calls[::4])):
+        graph.load_cohort(
+            name="C", append=True, drop_runs=True, mutations=rows.assign(Tumor_Sample_Barcode=newcomer)
+        )
+        assert counts() == [["G0", 2, 5], ["G1", 1, 5]]

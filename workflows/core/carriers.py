@@ -9,7 +9,7 @@ from drivergraph.cypher.store.genes import read_lengths
 from drivergraph.cypher.store.runs import read_calls
 from drivergraph.model.burden import burden
 from drivergraph.model.carriers import Target
-from drivergraph.model.design import check_design
+from drivergraph.model.design import as_declared, check_design
 from drivergraph.model.item import Item
 from drivergraph.model.profiles import Profiles
 from drivergraph.workflows.core.census import Census
@@ -26,16 +26,26 @@ class Counted(TypedDict, total=False):
 
 
 def take_census(
-    db: Database, cohort: Item, run: Item | None, *, alteration: Names = None, confident: bool = False
+    db: Database,
+    cohort: Item,
+    run: Item | None,
+    *,
+    alteration: Names = None,
+    confident: bool = False,
+    genes: list[str] | None = None,
 ) -> Census:
-    """`run` is needed only for its confident calls."""
+    """`run` is needed only for its confident calls. With `genes`, other genes' alterations may be left out."""
     kinds, calls = checked_kinds(alteration), None
     if confident and run:
         require_confidence(run)
         calls = read_calls(db, run, columns=["confident", "alteration"])
         calls = calls[calls["confident"].fillna(False)]
-    stored = read_cohort(db, cohort, ["nonsilent", "copy_changes", "fusions", "clinical"])
-    return Census(stored, check_design(stored.profiles()), kinds, calls)
+    # To check the design takes every mutation.
+    plain = cohort.properties.get("plain_design")
+    stored = read_cohort(
+        db, cohort, ["nonsilent", "copy_changes", "fusions", "clinical"], genes=genes if plain else None
+    )
+    return Census(stored, (as_declared if plain else check_design)(stored.profiles()), kinds, calls)
 
 
 def choose_targets(db: Database, texts: Names) -> list[str]:

@@ -311,7 +311,8 @@ def load_cohort(
         return base, replace(loaded, data=replace(loaded.data, cancer=cancer or loaded.data.cancer))
 
     with parsed(workspace, parse, cohort=name if append else None) as (db, (base, loaded)):
-        facts = {"contents": _contents(loaded.data), "cancer": loaded.data.cancer}
+        cohort = loaded.data
+        facts = {"contents": _contents(cohort), "cancer": cohort.cancer, "plain_design": cohort.plain_design}
         draft = draft_of(db, "cohort", name, loaded, facts, options)
         if base:
             return store_addition(db, draft, base, loaded, options)

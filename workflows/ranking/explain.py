@@ -55,6 +55,9 @@ def explain(
 
 def _person_of(db: Database, cohort: Item, patient: str, people: int) -> str:
     """Who stands for the patient. The cohort's calls are read only if the run counted fewer `people` than it has."""
-    if len(read_cohort(db, cohort, []).analysed("sequenced")) == people:
+    if (
+        cohort.properties.get("plain_design")
+        or len(read_cohort(db, cohort, []).analysed("sequenced")) == people
+    ):
         return patient
     return check_design(read_cohort(db, cohort, ["mutations"]).profiles()).person_of.get(patient, patient)

@@ -87,7 +87,7 @@ def genes(
         db, stored, _columns(stored.record.gene_columns, ["score"], evidence), top=_checked(top)
     )
     symbols = [row[1] for row in table.rows]
-    census = take_census(db, catalog.require(db, "cohort", cohort), stored)
+    census = take_census(db, catalog.require(db, "cohort", cohort), stored, genes=symbols)
     carriers = census.carriers(symbols)
     if carriers.altered.empty:
         return table

@@ -65,7 +65,7 @@ def novel(
     item = catalog.require(db, "cohort", cohort)
     known = pull_truth(db, item, truth, where, join)
     table = best.loc[~best["gene"].isin(known.genes), ["rank", "gene", "score"]].reset_index(drop=True)
-    carriers = take_census(db, item, None).carriers(table["gene"])
+    carriers = take_census(db, item, None, genes=table["gene"].tolist()).carriers(table["gene"])
     if len(carriers.altered):
         table["frequency"] = table["gene"].map(carriers.counts["share"]).fillna(0.0)
     return with_notes(table, [f"{len(table):,} of the top {len(best):,} genes are not in {known.name}."])
