@@ -111,8 +111,13 @@ def as_process() -> None:
     A long command needs that search now and then, or large tables would outlive their use.
     """
     gc.disable()
-    gc.set_threshold(100_000, 20, 20)
-    resume = threading.Timer(SHORT_COMMAND_SECONDS, gc.enable)
+
+    def collect_again() -> None:
+        gc.freeze()  # what has been imported stays
+        gc.set_threshold(5_000)
+        gc.enable()
+
+    resume = threading.Timer(SHORT_COMMAND_SECONDS, collect_again)
     resume.daemon = True
     resume.start()
     try:

@@ -14,12 +14,16 @@ Result = TypeVar("Result")
 Each = TypeVar("Each")
 
 
-def in_batches(write: Callable[[slice], Result], rows: int, size: int, what: str) -> list[Result]:
+def in_batches(
+    write: Callable[[slice], Result], rows: int, size: int, what: str, lanes: int = LANES
+) -> list[Result]:
     """Call `write` for each `size` of the rows, and return the results in order."""
     batches = [slice(start, start + size) for start in range(0, rows, size)]
-    with ThreadPoolExecutor(LANES) as senders:
+    with ThreadPoolExecutor(lanes) as senders:
         return list(counted(senders.map(write, batches), what, len(batches)))
 
 
-def by_patients(write: Callable[[Sequence[Each]], object], patients: Sequence[Each]) -> None:
-    in_batches(lambda batch: write(patients[batch]), len(patients), PATIENTS_PER_BATCH, "patients")
+def by_patients(
+    write: Callable[[Sequence[Each]], object], patients: Sequence[Each], lanes: int = LANES
+) -> None:
+    in_batches(lambda batch: write(patients[batch]), len(patients), PATIENTS_PER_BATCH, "patients", lanes)

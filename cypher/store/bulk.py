@@ -22,6 +22,10 @@ VALUES_PER_BATCH = 80_000
 ROWS_AT_ONCE = 200_000
 BYTES_PER_NODE = 4 * 2**20
 GENE = "gene"
+SHARES = 2
+IN_SHARE = f"id(p) % {SHARES} = $share"
+_ARROW_TYPES = {"str": pa.large_string(), "float64": pa.float64(), "Int64": pa.int64(), "boolean": pa.bool_()}
+_WITH_GAPS = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 
 def plain(column: pd.Series) -> list[Any]:
@@ -187,7 +191,7 @@ def read_grouped(db: Database, query: str, columns: Mapping[str, str], /, **para
     """A table from a query that returns, per group, the first column's value and a list of the other columns.
 
     A record per row would be ten times slower. A column of the type GENE comes as `id(gene)`, and is
-    returned as symbols.
+    returned as symbols. A query that holds IN_SHARE is run for each share of the patients p at once.
     """
     tables = []
     cells: list[list[Any]] = [[] for _ in columns]
@@ -198,8 +202,11 @@ def read_grouped(db: Database, query: str, columns: Mapping[str, str], /, **para
         for values in cells:
             values.clear()
 
+    shares = range(SHARES if IN_SHARE in query else 1)
+    # Taken in turn, so that the server works on all while we decode one.
+    streams = itertools.zip_longest(*(db.stream(query, share=share, **parameters) for share in shares))
     with step("rows") as rows:
-        for key, group in db.stream(query, **parameters):
+        for key, group in filter(None, itertools.chain.from_iterable(streams)):
             rows.done += len(group)
             # Turned into columns at once, since rows that pile up keep the garbage collector busy.
             cells[0] += [key] * len(group)
@@ -224,7 +231,9 @@ def _column(values: list[Any], kind: str) -> pd.Series:
         return pd.Series(values, dtype="int64")
     if kind == "object":
         return pd.Series(values, dtype=object)
-    return pa.array(values, pa.large_string() if kind == "str" else None).to_pandas().astype(kind)
+    # To name the type spares a pass over the values, and a detour through Python's objects where some are missing.
+    cells = pa.array(values, _ARROW_TYPES.get(kind))
+    return cells.to_pandas(types_mapper=_WITH_GAPS.get).astype(kind)
 
 
 def pack(db: Database, item: Item, name: str, table: pd.DataFrame) -> None:

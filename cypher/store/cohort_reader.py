@@ -10,7 +10,7 @@ import pandas as pd
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.lookups import gene_ids
 from drivergraph.cypher.store import catalog
-from drivergraph.cypher.store.bulk import GENE, read_grouped, symbols_of, unpack
+from drivergraph.cypher.store.bulk import GENE, IN_SHARE, read_grouped, symbols_of, unpack
 from drivergraph.cypher.store.cohort_writer import EXPRESSION_TYPE
 from drivergraph.model.alterations import COPY_CHANGE_COLUMNS, FUSION_COLUMNS, alteration_table
 from drivergraph.model.cohort import ORIGIN, PANEL_COLUMNS, PATIENT_KEYS, SAMPLE_COLUMNS, Cohort
@@ -80,7 +80,7 @@ class _Reader:
         table = read_grouped(
             self.db,
             # Fetching all properties at once is twice as fast as one by one.
-            f"{_MEMBERS} RETURN member.id, "
+            f"{_MEMBERS} WITH member, p WHERE {IN_SHARE} RETURN member.id, "
             f"COLLECT {{ MATCH {pattern} WITH *, properties(found) AS x RETURN [{values}] }}",
             {"patient": "str", **columns},
             **self.scope,
@@ -94,7 +94,7 @@ class _Reader:
             gene="id(gene)",
             sample=f"{self.prefix}x.sample",
         )
-        return table.sort_values(list(columns), ignore_index=True)
+        return _sorted(table)
 
     def samples(self) -> pd.DataFrame:
         names = {name: f"{self.prefix}x.{name}" for name in ("id", *PANEL_COLUMNS.values())}
@@ -123,8 +123,8 @@ class _Reader:
         table = pd.DataFrame(map(tuple, groups), columns=["patient", "sample", "call", "genes"])
         genes = symbols_of(self.db, np.fromiter(chain.from_iterable(table.pop("genes")), dtype=np.int64))
         table = table.astype("str").loc[table.index.repeat([len(group[3]) for group in groups])]
-        table = with_columns(table.assign(gene=genes), COPY_CHANGE_COLUMNS)
-        return table.sort_values(list(COPY_CHANGE_COLUMNS), ignore_index=True)
+        table = with_columns(table.assign(gene=genes), COPY_CHANGE_COLUMNS).reset_index(drop=True)
+        return _sorted(table)
 
     def fusions(self) -> pd.DataFrame:
         return self._changes("(p)-[found:HAS_FUSION]->(gene)", FUSION_COLUMNS)
@@ -166,3 +166,12 @@ class _Reader:
         return Expression(
             pd.DataFrame(values.T, index=pd.Index(genes), columns=samples, copy=False), scales[samples[0]]
         )
+
+
+def _sorted(changes: pd.DataFrame) -> pd.DataFrame:
+    """By every column. The first three, which are patient, sample and gene, leave few rows for the rest to decide."""
+    group = changes.groupby(list(changes.columns[:3]), dropna=False).ngroup().to_numpy()
+    tied = changes[np.bincount(group)[group] > 1].sort_values(list(changes.columns))
+    place = np.zeros(len(changes), dtype=np.intp)
+    place[tied.index] = np.arange(len(tied))
+    return changes.take(np.lexsort((place, group))).reset_index(drop=True)

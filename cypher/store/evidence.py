@@ -41,14 +41,15 @@ def first_patients(calls: pd.DataFrame) -> list[str]:
     return list(counts.index[~(counts.cumsum() // CALLS_PER_PART).duplicated()])
 
 
-def pack_evidence(db: Database, run: Item, narrow: pd.DataFrame) -> None:
-    """`narrow` holds the calls that are not leading."""
-    if firsts := run.record.evidence_parts:
-        table = narrow[[*_KEYS, *packed_columns(narrow)]].astype(dict.fromkeys(_KEYS, "str"))
-        codes, patients = pd.factorize(table["patient"])
-        parts = np.array([bisect_right(firsts, patient) for patient in patients])
-        for part, rows in table.groupby(parts[codes]):
-            pack(db, run, f"evidence {part}", rows.reset_index(drop=True))
+def pack_evidence(db: Database, run: Item, calls: pd.DataFrame) -> None:
+    """Of the calls that are not leading."""
+    firsts, table = run.record.evidence_parts, calls[[*_KEYS, *packed_columns(calls)]]
+    codes, patients = pd.factorize(table["patient"])
+    parts = np.array([bisect_right(firsts, patient) for patient in patients], dtype=int)[codes]
+    parts[is_leading(calls)] = 0
+    for part in range(1, len(firsts) + 1):
+        rows = table[parts == part].astype(dict.fromkeys(_KEYS, "str"))
+        pack(db, run, f"evidence {part}", rows.reset_index(drop=True))
 
 
 def with_evidence(db: Database, run: Item, calls: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drivergraph.cypher.database import Database
+from drivergraph.cypher.database import LANES, Database
 from drivergraph.cypher.store import catalog, extension
 from drivergraph.cypher.store.batches import EACH_PATIENT, by_patients
 from drivergraph.cypher.store.kinds import ANY_ITEM, PACKED, STORED_KINDS, Pattern
@@ -77,6 +77,8 @@ def _each(db: Database, item: Item, pattern: Pattern, change: str, **parameters:
 
     if pattern.by_patient:
         patients = list(catalog.members(db, item.cohort or item.name).values())
-        by_patients(lambda some: repeat(f"{EACH_PATIENT} {query}", patients=some), patients)
+        # Deletions side by side would keep deadlocking on the genes that their patients share.
+        lanes = 1 if "DELETE" in change else LANES
+        by_patients(lambda some: repeat(f"{EACH_PATIENT} {query}", patients=some), patients, lanes)
     else:
         repeat(query)

@@ -10,6 +10,7 @@ from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.bulk import (
     GENE,
+    IN_SHARE,
     create_nodes,
     create_relationships,
     gene_nodes,
@@ -64,14 +65,13 @@ def write_ranking(db: Database, run: Item, cohort: Item, ranking: Ranking) -> No
     genes = gene_nodes(db, calls["gene"], ranked["gene"])
     tag, indexed = {"run": run.key}, {"run": run.key, "cohort": cohort.name}
     leading = is_leading(calls)
-    for rows, left_out, tags in (
-        (calls[leading], [], indexed),
-        (calls[~leading], packed_columns(calls), tag),
-    ):
+    for chosen, left_out, tags in ((leading, [], indexed), (~leading, packed_columns(calls), tag)):
+        rows = calls.drop(columns=left_out)[chosen]
         starts, ends = nodes_of(rows["gene"], genes), nodes_of(rows["patient"], patients)
-        properties = rows.drop(columns=["patient", "gene", *left_out])
-        create_relationships(db, "CANDIDATE_DRIVER_OF", starts, ends, properties, tags)
-    pack_evidence(db, run, calls[~leading])
+        create_relationships(
+            db, "CANDIDATE_DRIVER_OF", starts, ends, rows.drop(columns=["patient", "gene"]), tags
+        )
+    pack_evidence(db, run, calls)
     create_relationships(
         db,
         "RANKED_IN",
@@ -125,6 +125,7 @@ def read_calls(
     calls = read_grouped(
         db,
         "MATCH (:Cohort {name: $cohort})<-[member:IN_COHORT]-(p) WHERE $only IS NULL OR member.id IN $only "
+        f"WITH member, p WHERE {IN_SHARE} "
         "RETURN member.id, COLLECT { MATCH (p)<-[call:CANDIDATE_DRIVER_OF {run: $key}]-(gene) "
         f"WITH gene, {x} AS x RETURN [id(gene){values}] }}",
         {"patient": "str", "gene": GENE, **{name: nullable(kind) for name, kind in types.items()}},
