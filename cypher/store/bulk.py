@@ -14,13 +14,14 @@ from drivergraph.cypher.database import Database
 from drivergraph.cypher.lookups import gene_symbols
 from drivergraph.cypher.store.batches import in_batches
 from drivergraph.model.item import Item
-from drivergraph.model.lookup import positions
+from drivergraph.model.lookup import among, positions
 from drivergraph.model.progress import step
 
 # Sized so that a transaction in each lane fits the smallest server that we configure.
 VALUES_PER_BATCH = 80_000
 ROWS_AT_ONCE = 200_000
 BYTES_PER_NODE = 4 * 2**20
+FEW_KEYS = 10_000
 GENE = "gene"
 SHARES = 2
 IN_SHARE = f"id(p) % {SHARES} = $share"
@@ -100,11 +101,15 @@ def merge_nodes(db: Database, label: str, key: str, values: Iterable[str]) -> pd
 
 def find_nodes(db: Database, label: str, key: str, wanted: pd.Index) -> pd.Series:
     """The ids of those that exist, by key. Writers take turns, so they need none of the locks of a MERGE."""
+    # To read the whole index is quicker than to look up thousands of keys in it.
+    few = len(wanted) <= FEW_KEYS
     query = (
-        f"MATCH (node:{label}) WHERE node.{key} IN $keys RETURN collect(node.{key}), collect(elementId(node))"
+        f"MATCH (node:{label}) WHERE node.{key} {'IN $keys' if few else 'IS NOT NULL'} "
+        f"RETURN collect(node.{key}), collect(elementId(node))"
     )
-    keys, ids = db.read(query, keys=wanted.tolist())[0] if len(wanted) else ([], [])
-    return pd.Series(ids, index=pd.Index(keys, dtype="str"), dtype=object)
+    keys, ids = db.read(query, keys=wanted.tolist() if few else None)[0] if len(wanted) else ([], [])
+    found = pd.Series(ids, index=pd.Index(keys, dtype="str"), dtype=object)
+    return found[among(found.index, wanted)]
 
 
 def gene_nodes(db: Database, *columns: pd.Series | pd.Index) -> pd.Series:

@@ -40,12 +40,13 @@ def read_cohort(
     `only` names the patients, and `genes` those whose alterations are wanted.
     """
     reader = _Reader(db, item, only, genes)
+    samples = reader.samples()
     cohort = Cohort(
-        samples=reader.samples(),
+        samples=samples,
         alterations=alteration_table(
             reader.mutations(parts),
-            reader.copy_changes() if "copy_changes" in parts else None,
-            reader.fusions() if "fusions" in parts else None,
+            reader.copy_changes() if "copy_changes" in parts and samples["copy_number"].any() else None,
+            reader.fusions() if "fusions" in parts and samples["fusions"].any() else None,
         ),
         expression=reader.expression("expression") if "expression" in parts else None,
         normal=reader.expression("normal") if "normal" in parts else None,

@@ -1,6 +1,7 @@
 """A run's results, to and from the graph."""
 
 from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -60,6 +61,20 @@ def with_results(record: RunRecord, ranking: Ranking) -> RunRecord:
 
 
 def write_ranking(db: Database, run: Item, cohort: Item, ranking: Ranking) -> None:
+    # Packing is work for this process, and the relationships are work for the server.
+    with ThreadPoolExecutor(1) as beside:
+        packing = beside.submit(_pack_tables, db, run, ranking)
+        _write_relationships(db, run, cohort, ranking)
+    packing.result()
+
+
+def _pack_tables(db: Database, run: Item, ranking: Ranking) -> None:
+    pack_evidence(db, run, ranking.calls)
+    for name, table in ranking.fitted.items():
+        pack(db, run, name, table)
+
+
+def _write_relationships(db: Database, run: Item, cohort: Item, ranking: Ranking) -> None:
     calls, ranked = ranking.calls, ranking.genes
     patients = pd.Series(catalog.members(db, cohort.name), dtype=object)
     genes = gene_nodes(db, calls["gene"], ranked["gene"])
@@ -71,7 +86,6 @@ def write_ranking(db: Database, run: Item, cohort: Item, ranking: Ranking) -> No
         create_relationships(
             db, "CANDIDATE_DRIVER_OF", starts, ends, rows.drop(columns=["patient", "gene"]), tags
         )
-    pack_evidence(db, run, calls)
     create_relationships(
         db,
         "RANKED_IN",
@@ -89,8 +103,6 @@ def write_ranking(db: Database, run: Item, cohort: Item, ranking: Ranking) -> No
     if embedding := ranking.embedding:
         _write_vectors(db, run, "gene", embedding.genes, gene_nodes(db, embedding.genes.index))
         _write_vectors(db, run, "patient", embedding.patients, patients)
-    for name, table in ranking.fitted.items():
-        pack(db, run, name, table)
 
 
 def _patients_per_pair(edges: pd.DataFrame) -> pd.DataFrame:

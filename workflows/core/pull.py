@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from drivergraph.analytics.threads import meanwhile
 from drivergraph.cypher.database import Database
 from drivergraph.cypher.store import catalog
 from drivergraph.cypher.store.atlases import read_atlas
@@ -79,9 +80,10 @@ def choose_sources(
 def pull_inputs(db: Database, sources: Sources, *, also: Collection[DataKind] = ()) -> Inputs:
     """Non-silent mutations always come along, since every ranking says which of its genes are mutated."""
     parts: list[DataKind] = ["nonsilent", *also, *(part for part in WHOLE if part in sources.wanted)]
+    network = meanwhile(lambda: read_network(db, sources.network) if sources.network else None)
     return Inputs(
         profiles=read_cohort(db, sources.cohort, parts).profiles(),
-        network=read_network(db, sources.network) if sources.network else None,
+        network=network.result(),
         covariates=read_covariates(db, list(sources.covariates)),
         known=read_gene_set(db, sources.known) if sources.known else None,
         pathways=read_pathways(db, sources.pathways) if sources.pathways else None,
@@ -100,8 +102,10 @@ def pull_vectors(db: Database, sources: Sources, new: RunRecord) -> dict[str, pd
 
     runs = [
         run
-        for run in (catalog.dependents(db, sources.network) if sources.network else ())
-        if run.kind == "run" and (run.record.method, run.record.seed) == (new.method, new.seed)
+        for run in catalog.items(db, "run")
+        if run.record.embedding_key
+        and (run.record.method, run.record.seed) == (new.method, new.seed)
+        and sources.network in catalog.inputs_of(db, run)
     ]
     by_key = {
         key: run for run in sorted(runs, key=likeness, reverse=True) if (key := run.record.embedding_key)
