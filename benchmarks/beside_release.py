@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import scale
-from whole_commands import DRIVERGRAPH, compile_modules, measure, throwaway_server
+from whole_commands import DRIVERGRAPH, compile_modules, measure, megabytes, throwaway_server
 
 PARTS = {"neo4j/data/databases": "the store", "neo4j/data": "with its logs"}
 
@@ -44,10 +44,6 @@ def steps(loads):
         "db stop": ["db", "stop"],
         "db start, this graph": ["db", "start"],
     }
-
-
-def megabytes(folder):
-    return sum(path.stat().st_blocks * 512 for path in folder.rglob("*") if path.is_file()) / 1e6
 
 
 def row(name, *pairs):

@@ -51,6 +51,10 @@ def compile_modules(program=DRIVERGRAPH):
     subprocess.run([program.with_name("python"), "-c", _COMPILE], check=True)
 
 
+def megabytes(folder):
+    return sum(path.stat().st_blocks * 512 for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
 def _cpu_seconds(server):
     """Of all commands that have ended, and of the server."""
     state, ended = server.running(), os.times()

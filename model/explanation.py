@@ -57,7 +57,9 @@ class GeneExplanation(Printable):
         for heading, table in self.tables().items():
             if table is self.parts:
                 total = pd.DataFrame({"evidence": ["score"], "added": [self.score]})
-                table = pd.concat([table, total]).round({"added": 3})
+                table = pd.concat([table, total], ignore_index=True)
+                # Larger values are rounded when printed, and to round twice could change their last digit.
+                table["added"] = table["added"].mask(table["added"].abs() < 1, table["added"].round(3))
             sections += captioned(heading, table)
         if self.annotation or len(self.drugs):
             sections += lines(["\nAnnotation (not evidence):"])
