@@ -41,5 +41,5 @@ def counted(items: Iterable[Each], what: str, total: int = 0) -> Iterator[Each]:
 
 
 def under_way() -> str:
-    """From the widest step to the narrowest, as in "writing to the graph: Gene nodes 40%"."""
+    """From the widest step to the narrowest, as in "writing: Gene nodes 40%"."""
     return ": ".join(dict.fromkeys(map(str, _under_way.copy())))

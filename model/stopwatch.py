@@ -12,7 +12,7 @@ _DOING = {
     "read": "reading files",
     "pull": "reading the graph",
     "compute": "computing",
-    "write": "writing to the graph",
+    "write": "writing",
 }
 
 log = logging.getLogger("drivergraph.timings")

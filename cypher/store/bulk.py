@@ -43,8 +43,8 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def quoted(name: str) -> str:
-    """A property name for the text of a query, where it cannot be a parameter."""
-    return "`" + name.replace("\\u0060", "`").replace("`", "``") + "`"
+    """A property name for the text of a query, where it cannot be a parameter. Cypher reads \\u escapes even there."""
+    return "`" + name.replace("\\", "\\u005C").replace("`", "``") + "`"
 
 
 def _rows_per_batch(values_per_row: int) -> int:

@@ -32,7 +32,7 @@ def test_steps_nest_count_and_end_with_an_error_too():
     with pytest.raises(KeyError), phase("write"):
         seen = [under_way() for _ in counted("abcd", "Gene nodes")]
         raise KeyError
-    assert seen == [f"writing to the graph: Gene nodes {share}%" for share in (0, 25, 50, 75)]
+    assert seen == [f"writing: Gene nodes {share}%" for share in (0, 25, 50, 75)]
     assert under_way() == ""
 
 

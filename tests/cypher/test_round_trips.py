@@ -180,3 +180,20 @@ class TestFirstWriteAndReplacement:
         assert_frame_equal(runs.read_gene_vectors(db, run), vectors)
         assert_frame_equal(runs.read_fitted(db, run)["model"], genes)
         assert db.value("MATCH ()-[s:SIMILAR_TO]->() RETURN collect(s.run)") == ["r"]
+
+
+def test_column_names_stay_text_in_the_queries_that_write_them(graph):
+    names = [
+        "a`b",
+        "`}) DETACH DELETE node //",
+        "$rows",
+        r"C:\users",
+        r"\u0060 x",
+        r"\u005Cu0060",
+        "end\\",
+        "é",
+    ]
+    clinical = pd.DataFrame({"patient": ["P1"]} | {name: [f"value {at}"] for at, name in enumerate(names)})
+    graph.load_cohort(name="C", clinical=clinical)
+    stored = graph.db.value("MATCH (p:Patient) RETURN properties(p)")
+    assert [stored[name] for name in names] == [f"value {at}" for at in range(len(names))]

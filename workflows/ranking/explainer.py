@@ -108,6 +108,7 @@ class Explainer:
         treatable = _of(self._swept_along, patient).merge(findings.drugs[findings.drugs["own_disease"]])[
             "gene"
         ]
+        has_drugs = genes is None or findings.drugs["gene"].isin(genes).any()
         return TumourExplanation(
             cohort=self.run.cohort or None,
             run=self.run.name,
@@ -121,7 +122,7 @@ class Explainer:
             .assign(known_in=copies["gene"].map(self.knowledge.known_in))
             .sort_values(["known_in", "gene"], ignore_index=True),
             drugs=findings.drugs.drop(columns="patient"),
-            notes=[*self._not_assessed(profiles), *findings.notes],
+            notes=[*self._not_assessed(profiles), *(findings.notes if has_drugs else [])],
             overview=not genes,
             summary=_summary(list(dict.fromkeys([*shown, *treatable])), changes, calls, findings),
             changes=changes.to_dict(),
