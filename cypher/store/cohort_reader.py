@@ -63,10 +63,11 @@ def read_cohort(
 class _Reader:
     def __init__(self, db: Database, item: Item, only: list[str] | None, genes: list[str] | None) -> None:
         self.db = db
+        nodes = list(gene_ids(db, genes).values()) if genes else []
         self.scope = {
             "cohort": item.name,
             "only": only,
-            "genes": genes and list(gene_ids(db, genes).values()),
+            "genes": nodes,
         }
         self.of_genes = "" if genes is None else "WHERE id(gene) IN $genes"
         self.sources: list[str] = item.properties.get("sources", [item.name])
