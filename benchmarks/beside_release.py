@@ -11,6 +11,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 import scale
 from whole_commands import DRIVERGRAPH, compile_modules, measure, megabytes, throwaway_server
 
@@ -46,9 +47,29 @@ def steps(loads):
     }
 
 
-def row(name, *pairs):
-    cells = [f"{before:.2f} | {now:.2f} | {before / now:.2f}x" for before, now in pairs]
-    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+def one_round(programs, loads, first):
+    """Each figure as a pair, the release's and ours: by command, seconds and CPU seconds; by part, megabytes."""
+    figures = {}
+    with ExitStack() as stack:
+        sides = [(program, stack.enter_context(throwaway_server())) for program in programs]
+        for turn, (name, words) in enumerate(steps(loads).items(), first):
+            costs = {program: measure(server, words, program) for program, server in sides[:: (-1) ** turn]}
+            if name == "db stop":
+                sizes = {
+                    label: [[megabytes(s.home / part) for _, s in sides]] for part, label in PARTS.items()
+                }
+            else:
+                figures[name] = np.transpose([costs[program][:2] for program in programs])
+    return figures | sizes
+
+
+def row(name, rounds):
+    """The medians of each side, and of the ratios."""
+    cells = [
+        f"{np.median(before):.1f} | {np.median(now):.1f} | {np.median(before / now):.2f}x"
+        for before, now in np.moveaxis([figures[name] for figures in rounds], 0, -1)
+    ]
+    print(f"| {name} | {' | '.join(cells)} |")
 
 
 def main():
@@ -58,33 +79,27 @@ def main():
     parser.add_argument("--cohort", default="BRCA")
     parser.add_argument("--patients", type=int, help="simulate this many, with mutations and expression")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the simulated files")
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     os.environ.pop("DRIVERGRAPH_JAVA_OPTIONS", None)
-    with ExitStack() as stack:
+    programs = (arguments.release, DRIVERGRAPH)
+    for program in programs:
+        compile_modules(program)
+    with tempfile.TemporaryDirectory() as folder:
         if arguments.patients:
-            folder = arguments.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            loads = simulated_loads(scale.write_cohort(folder, arguments.patients))
+            loads = simulated_loads(scale.write_cohort(arguments.keep or Path(folder), arguments.patients))
         else:
             loads = real_loads(arguments.data, arguments.cohort)
-        sides = [
-            (program, stack.enter_context(throwaway_server())) for program in (arguments.release, DRIVERGRAPH)
-        ]
-        for program, _ in sides:
-            compile_modules(program)
-        print(
-            "| command | release, s | now, s | ratio | release, CPU s | now, CPU s | ratio |\n|---|"
-            + "--:|" * 6
-        )
-        for turn, (name, words) in enumerate(steps(loads).items()):
-            costs = {program: measure(server, words, program) for program, server in sides[:: (-1) ** turn]}
-            before, now = (costs[program] for program, _ in sides)
-            if name == "db stop":
-                sizes = {part: [megabytes(server.home / part) for _, server in sides] for part in PARTS}
-            else:
-                row(name, (before.seconds, now.seconds), (before.cpu_seconds, now.cpu_seconds))
+        rounds = [one_round(programs, loads, first) for first in range(arguments.rounds)]
+    print(
+        "| command | release, s | now, s | ratio | release, CPU s | now, CPU s | ratio |\n|---|" + "--:|" * 6
+    )
+    for name in rounds[0]:
+        if name not in PARTS.values():
+            row(name, rounds)
     print("\n| on disk, stopped | release, MB | now, MB | ratio |\n|---|--:|--:|--:|")
-    for part, name in PARTS.items():
-        row(name, sizes[part])
+    for name in PARTS.values():
+        row(name, rounds)
 
 
 if __name__ == "__main__":

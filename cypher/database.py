@@ -19,7 +19,7 @@ from drivergraph.model.rows import Rows
 CONNECT_SECONDS = 10
 NO_TIME_LIMIT = 0
 PROBE_SECONDS = 0.4
-LANES = 3  # transactions that one writer has under way at once
+LANES = 2  # transactions that one writer has under way at once
 
 log = logging.getLogger("drivergraph")
 # Without a handler, Python would print the driver's own long form of each warning too.

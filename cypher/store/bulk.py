@@ -18,7 +18,7 @@ from drivergraph.model.lookup import among, positions
 from drivergraph.model.progress import step
 
 # Sized so that a transaction in each lane fits the smallest server that we configure.
-VALUES_PER_BATCH = 80_000
+VALUES_PER_BATCH = 120_000
 ROWS_AT_ONCE = 200_000
 BYTES_PER_NODE = 4 * 2**20
 FEW_KEYS = 10_000
